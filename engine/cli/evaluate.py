@@ -2,7 +2,7 @@
 
 import argparse
 
-from engine.arrays import whole_number
+from engine.checks import whole_number
 from engine.cli.terminal import print_json, printable, progress_bar
 from engine.digits.datasets import DATASETS
 from engine.digits.evaluation import Evaluation

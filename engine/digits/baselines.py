@@ -7,8 +7,8 @@ import numpy as np
 from engine.arrays import Bytes, Floats, Ints
 from engine.digits.paper import Recipe, training_pixels
 from engine.digits.subspaces import Subspaces, as_ink
+from engine.kernels.threads import blocks, parallel_map
 from engine.progress import Progress, silent
-from engine.threads import blocks, parallel_map
 
 _BLOCK = 200
 

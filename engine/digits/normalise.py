@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.arrays import Bytes, Ints
-from engine.compiled import vector_kernel
 from engine.data.bitmaps import Bitmaps
-from engine.threads import blocks, parallel_map
+from engine.kernels.jit import vector_kernel
+from engine.kernels.threads import blocks, parallel_map
 
 SIDE = 16
 NORMALISATIONS = {"moments": "Moments", "stretch": "Stretch"}

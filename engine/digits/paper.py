@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bytes, Floats, Ints, whole_number
+from engine.arrays import Bytes, Floats, Ints
+from engine.checks import whole_number
 from engine.data.sources import Split
 from engine.digest import digest
 from engine.digits.datasets import load_split, require_dataset
@@ -13,9 +14,9 @@ from engine.digits.kept import Kept
 from engine.digits.normalise import SETTINGS, SIDE, normalise
 from engine.digits.sampling import DIGITS, balanced_sample
 from engine.digits.subspaces import Subspaces, as_ink
+from engine.kernels.threads import parallel_map
 from engine.nmf import Factorization, factorize
 from engine.progress import Progress, silent, stage
-from engine.threads import parallel_map
 
 PAPER_K = 10
 PAPER_TRAIN_SIZE = 1000

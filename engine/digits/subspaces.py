@@ -8,8 +8,8 @@ import numpy as np
 from engine.arrays import Bytes, Floats, Ints
 from engine.digest import digest
 from engine.digits.sampling import DIGITS
+from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.nnls import nnls
-from engine.threads import blocks, parallel_map, serial_blas
 
 _BLOCK = 2500
 # Below this share of a basis's strongest direction, a direction is float32 rounding.

@@ -6,8 +6,10 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, real_array, whole_number
+from engine.arrays import Floats
+from engine.checks import real_array, whole_number
 from engine.errors import InputError
+from engine.kernels.threads import serial_blas
 from engine.nmf.loop import iterate
 from engine.nmf.methods import METHODS
 from engine.nmf.problem import Problem
@@ -15,7 +17,6 @@ from engine.nmf.result import Factorization
 from engine.nmf.starts import STARTS
 from engine.nmf.stopping import Stopping
 from engine.progress import Progress, silent
-from engine.threads import serial_blas
 
 TOLERANCE = 1e-3
 # Data whose largest entry is within this many powers of two of 1 has squares that fit float32.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.compiled import kernel
+from engine.kernels.jit import kernel
 from engine.nmf.methods import Update
 from engine.nmf.problem import HalfStep, Problem
 

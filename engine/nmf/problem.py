@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats
+from engine.kernels.matmul import multiply, tile
+from engine.kernels.threads import blocks
 from engine.nnls.coordinate import descend
-from engine.nnls.tiles import multiply, tile
-from engine.threads import blocks
 
 # The error found from small products is uncertain by this many roundings of ‖A‖².
 _ROUNDINGS = 8

@@ -1,30 +1,9 @@
 """What a factorisation returns."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from engine.arrays import Floats
-
-
-class StopReason(StrEnum):
-    CONVERGED = "converged"
-    TARGET_ERROR = "target_error"
-    STALLED = "stalled"
-    MAX_ITERATIONS = "max_iterations"
-    MAX_SECONDS = "max_seconds"
-
-    @property
-    def explanation(self) -> str:
-        return _EXPLANATIONS[self]
-
-
-_EXPLANATIONS = {
-    StopReason.CONVERGED: "Converged: no small change would lower the error",
-    StopReason.TARGET_ERROR: "Reached the target error",
-    StopReason.STALLED: "Stalled: the error stopped falling short of a stationary point",
-    StopReason.MAX_ITERATIONS: "Used all its iterations",
-    StopReason.MAX_SECONDS: "Used all its time",
-}
+from engine.stopping import StopReason
 
 
 @dataclass(frozen=True)

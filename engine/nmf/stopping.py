@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.nmf.loop import Iterate
 from engine.nmf.problem import Problem
-from engine.nmf.result import StopReason
+from engine.stopping import StopReason
 
 # A fit within this many roundings of the data is as exact as it can be.
 _EXACT_ROUNDINGS = 16

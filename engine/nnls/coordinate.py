@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.compiled import kernel
-from engine.nnls.lanes import LANE_BYTES, aligned, load, maximum, store
-from engine.threads import share_out
+from engine.kernels.jit import kernel
+from engine.kernels.simd import LANE_BYTES, aligned, load, maximum, store
+from engine.kernels.threads import share_out
 
 _ROWS_AT_ONCE = 4
 

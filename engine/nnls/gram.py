@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.kernels.simd import aligned
+from engine.kernels.threads import blocks, parallel_map
 from engine.nnls import pivoting
 from engine.nnls.coordinate import descend
-from engine.nnls.lanes import aligned
-from engine.threads import blocks, parallel_map
 
 # Problems solved together: enough to share factorisations, few enough to stay in the cache.
 BLOCK_COLUMNS = 1536

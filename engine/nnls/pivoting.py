@@ -8,8 +8,8 @@ Keenan, 2004), and different sets are factorised side by side, one to a lane.
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.compiled import inner_kernel, kernel
-from engine.nnls.lanes import LANE_BYTES, load, store
+from engine.kernels.jit import inner_kernel, kernel
+from engine.kernels.simd import LANE_BYTES, load, store
 
 WIDTH = LANE_BYTES // 8
 # A gradient below this share of the problem's size is rounding, and admits no variable.

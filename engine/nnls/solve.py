@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, real_array
+from engine.arrays import Floats
+from engine.checks import real_array
 from engine.errors import InputError
+from engine.kernels.matmul import multiply, tile
+from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.nnls.gram import BLOCK_COLUMNS, solve_gram
-from engine.nnls.tiles import multiply, tile
-from engine.threads import blocks, parallel_map, serial_blas
 
 # The Gram form loses about as many digits as this has; past it, 1e-8 could not be promised.
 MAX_GRAM_CONDITION = 1e7

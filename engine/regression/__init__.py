@@ -1,6 +1,5 @@
 """Linear least squares: exact solutions, their statistics, and gradient descent."""
 
-from engine.regression.cholesky import solve_gram
 from engine.regression.crossover import Crossover, measure_crossover
 from engine.regression.descent import Descent, gradient_descent
 from engine.regression.exact import MAX_DEGREE, MAX_TERMS, normal_equation
@@ -50,7 +49,6 @@ __all__ = [
     "plot_sample",
     "qq_points",
     "random_data",
-    "solve_gram",
     "survey",
     "true_coefficients",
     "true_values",

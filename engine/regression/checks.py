@@ -5,7 +5,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, real_array
+from engine.arrays import Floats
+from engine.checks import real_array
 from engine.errors import InputError
 
 LARGEST_VALUE = 1e300

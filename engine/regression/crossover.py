@@ -13,10 +13,10 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats
+from engine.kernels.threads import blocks
 from engine.progress import Progress, silent
 from engine.regression.checks import require_between
 from engine.regression.updates import plain
-from engine.threads import blocks
 
 TUTORIAL_ROWS = 20_000
 FIXED_FEATURES = 20

@@ -9,8 +9,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Ints, whole_number
+from engine.arrays import Floats, Ints
+from engine.checks import whole_number
 from engine.errors import InputError
+from engine.kernels.threads import blocks
 from engine.progress import Progress, silent, stage
 from engine.regression.checks import as_features, as_problem, require_between
 from engine.regression.dependence import EPSILON
@@ -18,7 +20,6 @@ from engine.regression.landscape import Landscape, survey
 from engine.regression.rates import Rates, learning_rates
 from engine.regression.synthetic import MAX_SEED
 from engine.regression.updates import METHODS, Gradient
-from engine.threads import blocks
 
 StopReason = Literal["converged", "diverged", "step limit"]
 

@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
+from engine.kernels.threads import blocks, parallel_map
 from engine.progress import Progress, silent
 from engine.regression.compensated import Pair, multiply, power_of_two, two_sum
-from engine.threads import blocks, parallel_map
 
 Result = TypeVar("Result")
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Ints, whole_number
+from engine.arrays import Floats, Ints
+from engine.checks import whole_number
 from engine.errors import InputError
 from engine.progress import Progress, silent, stage
 from engine.regression import triangles

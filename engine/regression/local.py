@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
 from engine.errors import InputError
+from engine.kernels.threads import blocks
 from engine.progress import Progress, silent
 from engine.regression.checks import as_features, as_problem, require_between, require_finite
 from engine.regression.sampling import random_rows
-from engine.threads import blocks
 
 MAX_LOCAL_FEATURES = 30
 MAX_LOCAL_ROWS = 5000

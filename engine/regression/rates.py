@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, whole_number
+from engine.arrays import Floats
+from engine.checks import whole_number
 from engine.errors import InputError
 from engine.regression.landscape import Landscape
 from engine.regression.updates import METHODS

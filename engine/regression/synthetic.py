@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats, whole_number
+from engine.arrays import Floats
+from engine.checks import whole_number
 from engine.errors import InputError
 from engine.regression.checks import require_between
 

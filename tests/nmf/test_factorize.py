@@ -5,7 +5,8 @@ from hypothesis import strategies as some
 from sklearn.decomposition import non_negative_factorization
 from threadpoolctl import threadpool_limits
 
-from engine import InputError, threads
+from engine import InputError
+from engine.kernels import threads
 from engine.nmf import METHODS, STARTS, factorize
 
 every_method = pytest.mark.parametrize("method", METHODS)

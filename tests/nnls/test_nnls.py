@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from engine import InputError
+from engine.kernels.matmul import multiply, tile
 from engine.nnls import nnls
 from engine.nnls.gram import solve_gram
-from engine.nnls.tiles import multiply, tile
 
 seeds = some.integers(0, 10**6)
 

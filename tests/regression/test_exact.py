@@ -8,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from engine import InputError, threads
-from engine.regression import correct_digits, normal_equation, random_data, solve_gram, working
+from engine import InputError
+from engine.digits.best.cholesky import solve_gram
+from engine.kernels import threads
+from engine.regression import correct_digits, normal_equation, random_data, working
 from tests.regression.references import NIST_SETS, certified, design_matrix, exact_parameters
 
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Ints
-from engine.threads import CORES
+from engine.kernels.threads import CORES
 
 Cells: TypeAlias = Any  # an Arrow array of strings
 

@@ -6,7 +6,7 @@ from engine.arrays import Bytes, Floats
 from engine.data.bitmaps import Bitmaps
 from engine.digits.best.settings import SETTINGS
 from engine.digits.normalise import squared
-from engine.threads import blocks
+from engine.kernels.threads import blocks
 
 SIDE, DIRECTIONS, GRID = SETTINGS.side, SETTINGS.directions, SETTINGS.grid
 FEATURES = DIRECTIONS * GRID * GRID

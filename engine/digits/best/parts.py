@@ -8,10 +8,10 @@ from engine.arrays import Floats
 from engine.data.bitmaps import Bitmaps
 from engine.digits.best.features import features
 from engine.digits.best.settings import SETTINGS
+from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.nmf import factorize
 from engine.nnls.coordinate import descend
 from engine.progress import Progress, silent
-from engine.threads import blocks, parallel_map, serial_blas
 
 _BLOCK = 512
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.digits.best.cholesky import solve_gram
 from engine.digits.best.settings import SETTINGS
+from engine.kernels.threads import blocks, parallel_map
 from engine.progress import Progress, silent, stage
-from engine.regression import solve_gram
-from engine.threads import blocks, parallel_map
 
 _BLOCK = 256
 

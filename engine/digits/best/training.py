@@ -6,7 +6,8 @@ So small trial fits find the hard digits, and only those and their variants beco
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, whole_number
+from engine.arrays import Floats, Ints
+from engine.checks import whole_number
 from engine.data.bitmaps import LabelledDigits
 from engine.digits.best.distortion import distort
 from engine.digits.best.model import BestModel
@@ -15,8 +16,8 @@ from engine.digits.best.readout import ReadOut, fit_read_out
 from engine.digits.best.settings import SETTINGS
 from engine.digits.strokes import Script, generate
 from engine.errors import InputError
+from engine.kernels.threads import blocks, parallel_map
 from engine.progress import Progress, silent, stage
-from engine.threads import blocks, parallel_map
 
 _BLOCK = 128
 

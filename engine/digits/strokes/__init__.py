@@ -9,8 +9,8 @@ from engine.data.bitmaps import Bitmaps, LabelledDigits
 from engine.digest import digest
 from engine.digits.strokes import persian, western
 from engine.digits.strokes.style import Style
+from engine.kernels.threads import parallel_map
 from engine.progress import Progress, silent
-from engine.threads import parallel_map
 
 Script = Literal["persian", "western"]
 

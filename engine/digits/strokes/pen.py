@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.arrays import Bytes, Floats, Ints
-from engine.compiled import vector_kernel
 from engine.data.bitmaps import Bitmaps
 from engine.digits.strokes.style import Hand, Style
+from engine.kernels.jit import vector_kernel
 
 _DIGIT_PIXELS = 30
 _PRESSURE_SPREAD = 0.16

@@ -7,9 +7,9 @@ arithmetic. Each entry is summed in a fixed order, so the result is the same on 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.compiled import kernel
-from engine.nnls.lanes import LANE_BYTES, aligned, load, store
-from engine.threads import share_out
+from engine.kernels.jit import kernel
+from engine.kernels.simd import LANE_BYTES, aligned, load, store
+from engine.kernels.threads import share_out
 
 _ROWS_AT_ONCE = 5
 _DEPTH = 128  # rows of a tile that stay in the first-level cache

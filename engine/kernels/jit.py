@@ -1,6 +1,6 @@
 """The one way that hot loops are compiled.
 
-Kernels are serial and release the GIL; `engine.threads` spreads them over the cores. Numba's own
+Kernels are serial and release the GIL; `threads` spreads them over the cores. Numba's own
 `parallel=True` aborts the process when two visitors call it at once under the workqueue layer.
 Numba's cache notices edits to a kernel's own file only, so a kernel calls no kernel elsewhere.
 """

@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
+from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.progress import Progress, silent
 from engine.regression.triangles import inverse
-from engine.threads import blocks, parallel_map, serial_blas
 
 _PANEL_ROWS = 256
 _TILE_COLUMNS = 512

@@ -1,7 +1,7 @@
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from engine.threads import parallel_map, serial_blas
+from engine.kernels.threads import parallel_map, serial_blas
 
 
 def blas_threads():

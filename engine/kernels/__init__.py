@@ -1,0 +1,1 @@
+"""What the hot loops stand on: compiling, vectors, matrix products and threads."""

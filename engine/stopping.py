@@ -1,0 +1,31 @@
+"""Why an iterative solver stopped. NMF and gradient descent share these words."""
+
+from enum import StrEnum
+
+
+class StopReason(StrEnum):
+    """Each member equals the text that the manual lists for it."""
+
+    CONVERGED = "converged"
+    DIVERGED = "diverged"
+    TARGET_ERROR = "target_error"
+    STALLED = "stalled"
+    STEP_LIMIT = "step limit"
+    MAX_ITERATIONS = "max_iterations"
+    MAX_SECONDS = "max_seconds"
+
+    @property
+    def explanation(self) -> str:
+        """The reason as a sentence for a table or a report."""
+        return _EXPLANATIONS[self]
+
+
+_EXPLANATIONS = {
+    StopReason.CONVERGED: "Converged: no small change would lower the error",
+    StopReason.DIVERGED: "Diverged: the error grew without bound",
+    StopReason.TARGET_ERROR: "Reached the target error",
+    StopReason.STALLED: "Stalled: the error stopped falling short of a stationary point",
+    StopReason.STEP_LIMIT: "Used all its steps",
+    StopReason.MAX_ITERATIONS: "Used all its iterations",
+    StopReason.MAX_SECONDS: "Used all its time",
+}
