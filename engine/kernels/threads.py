@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from engine.checks import whole_number
 from engine.progress import Progress, silent
 
 Item = TypeVar("Item")
@@ -18,13 +19,38 @@ Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
+_MAX_CORES = 1024
 _OPERATIONS_PER_HAND_OVER = 1.5e7
 
-_pool = ThreadPoolExecutor(CORES)
-_idle = threading.Semaphore(CORES - 1)
+
+class _Pool:
+    """The threads that join a caller, so that `cores` work in all."""
+
+    def __init__(self, cores: int) -> None:
+        self.cores = cores
+        self.executor = ThreadPoolExecutor(cores)
+        self.idle = threading.Semaphore(cores - 1)
+
+
+_pool = _Pool(CORES)
 _blas_lock = threading.Lock()
 _blas_limit = ExitStack()
 _blas_holders = 0
+
+
+@contextmanager
+def limit_cores(n: int) -> Iterator[None]:
+    """Make the maps that start within the block use `n` threads, the caller's among them.
+
+    `n` may exceed the machine's cores. The setting is process-wide: blocks may nest, but must not
+    overlap on different threads. Raises `InputError` unless `n` is from 1 to 1,024.
+    """
+    global _pool
+    previous, _pool = _pool, _Pool(whole_number(n, "The number of cores", 1, _MAX_CORES))
+    try:
+        yield
+    finally:
+        _pool = previous  # a map still running keeps its pool, whose threads end when it is dropped
 
 
 @cache
@@ -58,7 +84,7 @@ def blocks(count: int, size: int) -> list[slice]:
 
 def share_out(work: Callable[[slice], None], count: int, operations: float) -> None:
     """Give each core a run of `count` items, as far as the arithmetic pays for a hand-over."""
-    parts = min(CORES, int(operations / _OPERATIONS_PER_HAND_OVER))
+    parts = min(_pool.cores, int(operations / _OPERATIONS_PER_HAND_OVER))
     if parts > 1:
         parallel_map(work, blocks(count, -(-count // parts)))
     else:
@@ -75,7 +101,7 @@ def parallel_map(
 
     The caller never queues for a helper, so maps may nest and one visitor cannot block another.
     """
-    items = list(items)
+    items, pool = list(items), _pool
     waiting = deque(range(len(items)))
     results: dict[int, Result] = {}
 
@@ -92,18 +118,18 @@ def parallel_map(
         try:
             work()
         finally:
-            _idle.release()
+            pool.idle.release()
 
     with serial_blas():
         helpers: list[Future[None]] = []
-        while len(helpers) < len(items) - 1 and _idle.acquire(blocking=False):
-            helpers.append(_pool.submit(help_out))
+        while len(helpers) < len(items) - 1 and pool.idle.acquire(blocking=False):
+            helpers.append(pool.executor.submit(help_out))
         try:
             work(is_caller=True)
         finally:
             for helper in helpers:
                 if helper.cancel():
-                    _idle.release()
+                    pool.idle.release()
                 else:
                     helper.result()
     progress(1.0, message)

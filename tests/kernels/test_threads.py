@@ -1,11 +1,34 @@
+import threading
+
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from engine.kernels.threads import parallel_map, serial_blas
+from engine.kernels.threads import CORES, limit_cores, parallel_map, serial_blas, share_out
 
 
 def blas_threads():
     return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+
+def threads_at_work(expected):
+    """How many threads a map uses. Each item waits until `expected` are running at once."""
+    together = threading.Barrier(expected, timeout=20)
+
+    def meet(_):
+        together.wait()
+        return threading.get_ident()
+
+    return len(set(parallel_map(meet, range(8 * expected))))
+
+
+@pytest.mark.parametrize("count", [1, 2, CORES + 3])
+def test_limit_cores_sets_the_number_of_threads_and_restores_it(count):
+    with limit_cores(count):
+        assert threads_at_work(count) == count
+        runs = []
+        share_out(runs.append, 10 * count, operations=1e15)
+        assert len(runs) == count
+    assert threads_at_work(CORES) == CORES
 
 
 def test_nested_maps_keep_their_order():

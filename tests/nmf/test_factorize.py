@@ -6,7 +6,7 @@ from sklearn.decomposition import non_negative_factorization
 from threadpoolctl import threadpool_limits
 
 from engine import InputError
-from engine.kernels import threads
+from engine.kernels.threads import limit_cores
 from engine.nmf import METHODS, STARTS, factorize
 
 every_method = pytest.mark.parametrize("method", METHODS)
@@ -124,12 +124,11 @@ def test_scale_does_not_matter(method, dtype, scale):
 
 
 @every_method
-def test_one_seed_gives_one_result_on_any_number_of_threads(method, monkeypatch):
+def test_one_seed_gives_one_result_on_any_number_of_threads(method):
     A = matrix(m=200, n=4000, rank=30).astype("f")
     results = []
     for count in (1, 3):
-        monkeypatch.setattr(threads, "CORES", count)
-        with threadpool_limits(count):
+        with limit_cores(count), threadpool_limits(count):
             results.append(factorize(A, 45, method, seed=7, max_iterations=3))
     assert np.array_equal(results[0].W, results[1].W) and np.array_equal(results[0].H, results[1].H)
     assert not np.array_equal(results[0].W, factorize(A, 45, method, seed=8, max_iterations=3).W)
