@@ -11,8 +11,7 @@ from sklearn.decomposition import NMF
 
 from benchmarks.harness import Row, command, median_seconds, once
 from engine.digits.experiment import evaluate
-from engine.digits.paper import Recipe, training_pixels
-from engine.digits.subspaces import as_ink
+from engine.digits.paper import Recipe, as_ink, training_pixels
 from engine.nmf import factorize
 from engine.nnls import nnls
 

@@ -54,7 +54,7 @@ def main():
     margin = np.quantile(pooled[:, 1], TURNED_AWAY["margin"])
     distance = np.quantile(pooled[:, 2], 1 - TURNED_AWAY["distance"])
     stroke = FINE_PEN * np.quantile(pooled[:, 3], 1 - TURNED_AWAY["stroke"])
-    print(f"LEAST_MARGIN = {margin:.2f}\nFARTHEST = {distance:.3f}\nLONGEST_STROKE = {stroke:.1f}")
+    print(f"MIN_MARGIN = {margin:.2f}\nFARTHEST = {distance:.3f}\nLONGEST_STROKE = {stroke:.1f}")
 
     def is_sure(rows):
         return (rows[:, 1] >= margin) & (rows[:, 2] <= distance) & (rows[:, 3] <= stroke)

@@ -14,6 +14,7 @@ import statsmodels.api as sm
 from benchmarks.harness import Row, command, median_seconds
 from engine.data.export import csv_bytes
 from engine.data.tables import load_table, select
+from engine.process import configure_process
 from engine.regression import normal_equation
 
 PEER = "pandas and statsmodels"
@@ -72,6 +73,7 @@ def theirs(path, reader, options):
 
 
 def run():
+    configure_process()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table"
         for title, content, reader, options in files():

@@ -12,9 +12,15 @@ _PLAIN = (str, int, float, np.generic, Enum, PurePath, range, type(None))
 
 
 def digest(*values: object) -> str:
-    """Hash plain values, arrays, containers and dataclasses.
+    """Hash values by their types and their whole content.
 
-    An object with a `digest` string stands for its content by that, so it is hashed only once.
+    Anything that cannot be hashed raises `TypeError`. The values may be numbers, text, bytes,
+    paths, arrays, containers and dataclasses. An object with a `digest` string stands for its
+    content by that, so it is hashed only once.
+
+    Returns
+    -------
+    32 hexadecimal digits, the same in every process.
     """
     hasher = hashlib.sha256()
     for piece in _pieces(values):

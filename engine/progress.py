@@ -12,5 +12,5 @@ def silent(share: float, message: str) -> None:
 
 
 def stage(progress: Progress, start: float, end: float) -> Progress:
-    """Map a sub-task's 0 to 1 onto its own stretch of the whole."""
+    """Return a callback that maps a sub-task's 0 to 1 onto `start` to `end` of `progress`."""
     return lambda share, message: progress(start + share * (end - start), message)

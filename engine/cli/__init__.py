@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from engine.cli.terminal import BAD_INPUT, complain
 from engine.errors import InputError
+from engine.process import configure_process
 
 VERBS = {
     "fit": "fit a least squares model to a table",
@@ -27,6 +28,18 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: list[str]) -> int:
+    """Run one verb, and print its report.
+
+    Parameters
+    ----------
+    arguments
+        The command line without the program's name, so the verb comes first.
+
+    Returns
+    -------
+    The exit status: 0, 2 for bad input, or 130 if interrupted.
+    """
+    configure_process(tables=arguments[:1] == ["fit"])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has Persian digits
     parser = _Parser(

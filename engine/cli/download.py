@@ -3,8 +3,8 @@
 import argparse
 
 from engine.cli.terminal import print_json, progress_bar
-from engine.data.download import download
-from engine.data.sources import SOURCES
+from engine.data.digit_sets.download import download
+from engine.data.digit_sets.sources import SOURCES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,12 +2,11 @@
 
 import argparse
 
-from engine.checks import whole_number
 from engine.cli.terminal import print_json, printable, progress_bar
 from engine.digits.datasets import DATASETS
 from engine.digits.evaluation import Evaluation
 from engine.digits.experiment import MODELS, evaluate
-from engine.digits.normalise import NORMALISATIONS, SIDE
+from engine.digits.normalise import NORMALISATIONS
 from engine.digits.paper import MAX_ANLS_K, PAPER_K, Recipe
 from engine.errors import InputError
 from engine.nmf import METHODS
@@ -39,8 +38,6 @@ def run(arguments: argparse.Namespace) -> int:
     recipe = Recipe(
         arguments.dataset, train_size=arguments.train_size, seed=arguments.seed, **given
     )
-    whole_number(recipe.k, "--k", 1, SIDE * SIDE)
-    whole_number(recipe.seed, "--seed", 0, 2**32 - 1)
     with progress_bar() as progress:
         result = evaluate(
             recipe, arguments.model, arguments.test_size, arguments.test_on, non_negative, progress

@@ -2,18 +2,15 @@
 
 import argparse
 import sys
-import warnings
 from collections.abc import Iterator
-from pathlib import Path
 
 from engine.cli.terminal import BAD_INPUT, complain, print_json, printable, progress_bar
 from engine.data.export import csv_bytes
 from engine.data.images import FORMAT_NAMES, load_picture
-from engine.digits.answers import Answer, table
 from engine.digits.datasets import DATASETS, default_dataset, require_dataset
 from engine.digits.experiment import MODELS
 from engine.digits.paper import train_paper
-from engine.digits.reading import Reader, paper_recipe
+from engine.digits.reading import Answer, Reader, answer_table, paper_recipe
 from engine.errors import InputError
 from engine.progress import Progress
 
@@ -30,7 +27,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.csv and arguments.json:
         raise InputError("--csv and --json are different outputs; choose one.")
     dataset = require_dataset(arguments.dataset or default_dataset()).name
-    warnings.filterwarnings("ignore", module="PIL")  # what matters about a file becomes an error
     with progress_bar() as progress:
         answers = list(_answers(arguments.images, dataset, arguments.model, progress))
     bad = [answer for answer in answers if answer.problem]
@@ -41,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json([_report(answer) for answer in answers])
     elif arguments.csv:
-        sys.stdout.buffer.write(csv_bytes(table(answers)))
+        sys.stdout.buffer.write(csv_bytes(answer_table(answers)))
     else:
         for answer in answers:
             doubt = f": {answer.note}" if answer.verdict == "not sure" else ""
@@ -53,7 +49,7 @@ def _answers(files: list[str], dataset: str, model: str, progress: Progress) -> 
     reader = None
     for done, file in enumerate(files):
         try:
-            picture = load_picture(Path(file))
+            picture = load_picture(file)
         except InputError as error:
             yield Answer(file, None, str(error))
             continue

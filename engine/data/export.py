@@ -14,7 +14,18 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])
 
 
 def csv_bytes(columns: Mapping[str, Sequence[Any] | NDArray[Any]]) -> bytes:
-    """Columns of equal length as UTF-8 CSV. None and NaN become empty cells."""
+    """Write a table as CSV that a spreadsheet opens safely.
+
+    Parameters
+    ----------
+    columns
+        Columns of equal length, by heading. None and NaN become empty cells.
+
+    Returns
+    -------
+    UTF-8, with a byte order mark unless it is all ASCII. Text that would run as a formula has a
+    leading apostrophe.
+    """
     import pyarrow as pa
     from pyarrow import csv
 
@@ -34,6 +45,7 @@ def _inert(text: str) -> str:
 
 
 def npz_bytes(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    """Return `arrays`, by name, as a compressed file that `numpy.load` reads without pickle."""
     file = io.BytesIO()
     np.savez_compressed(file, allow_pickle=False, **arrays)
     return file.getvalue()

@@ -3,18 +3,20 @@
 import io
 import math
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from pi_heif import register_heif_opener
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
+from engine.data.files import SizeLimit
 from engine.errors import InputError
 
 MAX_FILE_MEGABYTES = 150
 MAX_MEGAPIXELS = 70
 MAX_SIDE = 30_000
-KEPT_PIXELS = 13_000_000  # a 48-megapixel photo is kept at half its width
+MAX_DECODED_PIXELS = 13_000_000  # a 48-megapixel photo is decoded at half its width
 # Pillow's other readers are rarely wanted, and one of them runs Ghostscript.
 _FORMATS = ("PNG", "JPEG", "HEIF", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "PPM")
 FORMAT_NAMES = "PNG, JPEG, HEIC, WebP, AVIF, TIFF, GIF, BMP or PNM"
@@ -22,12 +24,11 @@ _TOO_MANY_PIXELS = (
     f"The picture is over the limit of {MAX_MEGAPIXELS} megapixels or {MAX_SIDE:,} pixels a side; "
     "crop it or scale it down."
 )
+_FILE_LIMIT = SizeLimit(MAX_FILE_MEGABYTES, "The file", "save it as a JPEG")
 _STRIP_ROWS = 256
 _CARD_FILL = 0.7  # strokes fill less of their bounding box than this
 _ONE_COLOUR_RANGE = 48
 _LIGHT_INK = 170
-
-register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 @dataclass(frozen=True)
@@ -38,20 +39,47 @@ class Picture:
     reduction: float = 1.0
 
 
-def load_picture(path: Path) -> Picture:
-    try:
-        _check_length(path.stat().st_size)
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_MEGABYTES * 10**6 + 1)  # a pipe states no size
-    except OSError as error:
-        raise InputError(f"The file cannot be opened ({error.strerror}); check its path.") from None
-    return decode_picture(data)
+def load_picture(path: str | Path) -> Picture:
+    """Read a picture file, as `decode_picture` does.
+
+    Parameters
+    ----------
+    path
+        A file or a pipe.
+
+    Returns
+    -------
+    The upright RGB picture.
+
+    Raises
+    ------
+    InputError
+        If the file is not a picture, is damaged, or is over a limit of bytes, pixels or side, or
+        cannot be opened.
+    """
+    return decode_picture(_FILE_LIMIT.read(path))
 
 
 def decode_picture(data: bytes) -> Picture:
-    _check_length(len(data))
+    """Decode a picture: upright, opaque, 8-bit RGB, and about `MAX_DECODED_PIXELS` at most.
+
+    Parameters
+    ----------
+    data
+        A file's bytes, in one of `FORMAT_NAMES`. The content decides the format.
+
+    Returns
+    -------
+    The image, and the factor by which it was reduced.
+
+    Raises
+    ------
+    InputError
+        If the file is not a picture, is damaged, or is over a limit of bytes, pixels or side.
+    """
+    _FILE_LIMIT.check(len(data))
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with _open(data) as image:
             return _decode(image)
     except (InputError, MemoryError):
         raise
@@ -66,20 +94,24 @@ def decode_picture(data: bytes) -> Picture:
 
 
 def decoding_megabytes(data: bytes) -> float:
-    """Roughly the working memory that `decode_picture` needs, from the header alone."""
+    """Estimate the working memory of `decode_picture(data)` from the header; 0 if that is bad."""
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with _open(data) as image:
             copies = {"JPEG": 1, "MPO": 1, "WEBP": 4}.get(image.format or "", 2)
             return 4 * copies * min(image.width * image.height / 1e6, MAX_MEGAPIXELS)
     except Exception:  # decoding will say what is wrong
         return 0
 
 
-def _check_length(length: int) -> None:
-    if length > MAX_FILE_MEGABYTES * 10**6:
-        raise InputError(
-            f"The file is over the limit of {MAX_FILE_MEGABYTES} MB; save it as a JPEG."
-        )
+def _open(data: bytes) -> Image.Image:
+    _register_heif()
+    return Image.open(io.BytesIO(data), formats=_FORMATS)
+
+
+@cache
+def _register_heif() -> None:
+    """On first use rather than on import, since it changes Pillow for the whole process."""
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def _decode(image: Image.Image) -> Picture:
@@ -98,7 +130,7 @@ def _decode(image: Image.Image) -> Picture:
 
 
 def _reduction(image: Image.Image) -> int:
-    return math.ceil(math.sqrt(image.width * image.height / KEPT_PIXELS))
+    return math.ceil(math.sqrt(image.width * image.height / MAX_DECODED_PIXELS))
 
 
 def _reduced(image: Image.Image) -> Image.Image:

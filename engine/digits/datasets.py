@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.data.bitmaps import Bitmaps, LabelledDigits
-from engine.data.cache import Arrays
-from engine.data.hoda import read_cdb
-from engine.data.sources import HODA, MNIST, Source, Split
+from engine.arrays import Ints
+from engine.checks import one_of
+from engine.data.cache import ArrayCache, Arrays
+from engine.data.digit_sets.bitmaps import Bitmaps, LabelledDigits
+from engine.data.digit_sets.hoda import read_cdb
+from engine.data.digit_sets.sources import HODA, MNIST, SPLITS, Source, Split
 from engine.digest import digest
-from engine.digits.kept import Kept
-from engine.digits.strokes import Script, generate, settings_digest
+from engine.digits.sampling import balanced_sample
+from engine.digits.strokes import Script, generate, settings_digest, valid_script
 from engine.errors import InputError
 from engine.progress import Progress, silent
 
@@ -20,6 +22,8 @@ _GENERATED_SEEDS: dict[Split, int] = {"train": 1, "test": 2}
 
 @dataclass(frozen=True)
 class Dataset:
+    """A set of digits with a training and a test split. One without a `source` is generated."""
+
     name: str
     title: str
     script: Script
@@ -42,10 +46,12 @@ class Dataset:
         return self.source.licence if self.source else ""
 
     def is_present(self) -> bool:
+        """Return whether it can be loaded without a download."""
         return self.source is None or not self.source.missing()
 
     def fingerprint(self, split: Split) -> str:
         """A digest of the split's content that costs far less than loading it."""
+        one_of(split, "The split", SPLITS)
         if self.source:
             return self.source.fingerprint(split)
         return digest(settings_digest(self.script), GENERATED_SIZES[split], _GENERATED_SEEDS[split])
@@ -64,14 +70,49 @@ DATASETS = {
 
 
 def default_dataset(script: Script = "persian") -> str:
+    """Choose a script's data set: the real one if it is present, else the generated one.
+
+    Parameters
+    ----------
+    script
+        "persian" or "western".
+
+    Returns
+    -------
+    A key of `DATASETS`.
+
+    Raises
+    ------
+    InputError
+        If the script is unknown.
+    """
+    valid_script(script)
     return next(d.name for d in DATASETS.values() if d.script == script and d.is_present())
 
 
+def valid_dataset(name: str) -> str:
+    """Return `name` if it is a key of `DATASETS`, present or not, and raise `InputError` if not."""
+    return one_of(name, "The data set", DATASETS)
+
+
 def require_dataset(name: str) -> Dataset:
-    """The data set of that name. One that is absent is an error, never replaced by another."""
-    if name not in DATASETS:
-        raise InputError(f"There is no data set {name!r}. Choose one of {', '.join(DATASETS)}.")
-    dataset = DATASETS[name]
+    """Look up a data set that is about to be used. An absent one is never replaced by another.
+
+    Parameters
+    ----------
+    name
+        A key of `DATASETS`.
+
+    Returns
+    -------
+    Its description.
+
+    Raises
+    ------
+    InputError
+        If the data set is unknown or absent.
+    """
+    dataset = DATASETS[valid_dataset(name)]
     if dataset.source and not dataset.is_present():
         raise InputError(
             f"{dataset.title} is not on this machine. "
@@ -81,7 +122,26 @@ def require_dataset(name: str) -> Dataset:
 
 
 def load_split(name: str, split: Split, progress: Progress = silent) -> LabelledDigits:
-    """The digits of one split. Every caller gets the same object, so leave it unchanged."""
+    """Load one split of a data set, through the cache.
+
+    Parameters
+    ----------
+    name
+        A key of `DATASETS`.
+    split
+        "train" or "test".
+    progress
+        Called with the share done and a few words. Raising from it stops the work.
+
+    Returns
+    -------
+    Its pictures and labels. Every caller gets the same object, so leave it unchanged.
+
+    Raises
+    ------
+    InputError
+        If the data set is unknown or absent, the split is unknown, or a file is damaged.
+    """
     dataset = require_dataset(name)
 
     def build(progress: Progress) -> Arrays:
@@ -95,8 +155,61 @@ def load_split(name: str, split: Split, progress: Progress = silent) -> Labelled
 
 
 def load_file(path: str | Path) -> LabelledDigits:
-    """All the digits of a .cdb file."""
+    """Read the digits of a file that belongs to no data set.
+
+    Parameters
+    ----------
+    path
+        A file in Hoda's .cdb format.
+
+    Returns
+    -------
+    All its pictures and labels.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be opened, is damaged, or is over a limit of bytes, digits or pixels.
+    """
     return read_cdb(Path(path))
+
+
+def sample_test_digits(
+    source: str | Path, size: int | None, seed: int, progress: Progress = silent
+) -> tuple[Ints, LabelledDigits]:
+    """Draw digits to test on.
+
+    Parameters
+    ----------
+    source
+        A data set's name, for its test split, or the path of a .cdb file.
+    size
+        How many digits to test on, the same number of each; None for all.
+    seed
+        Decides the draw.
+    progress
+        Called with the share done and a few words. Raising from it stops the work.
+
+    Returns
+    -------
+    Their positions in the source, and the digits.
+
+    Raises
+    ------
+    InputError
+        If the source cannot be read, or cannot give a sample of that size.
+    """
+    if source in DATASETS:
+        digits = load_split(str(source), "test", progress)
+    elif Path(source).exists():
+        digits = load_file(source)
+    else:
+        raise InputError(
+            f"{source} is neither a file nor a data set; "
+            f"test on a .cdb file or one of {', '.join(DATASETS)}."
+        )
+    positions = balanced_sample(digits.labels, size, seed, "The test size")
+    return positions, digits.take(positions)
 
 
 def _to_arrays(digits: LabelledDigits) -> Arrays:
@@ -114,4 +227,4 @@ def _from_arrays(arrays: Arrays) -> LabelledDigits:
     return LabelledDigits(bitmaps, arrays["labels"])
 
 
-_splits = Kept(_from_arrays)
+_splits = ArrayCache(_from_arrays)

@@ -6,26 +6,36 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.digits.sampling import DIGITS
+from engine.digits.sampling import DIGITS, size_per_digit
 
 _Z_95 = 1.959963984540054
 _DRAWS = 20_000
 
 
 @dataclass(frozen=True)
-class Swing:
+class AccuracyDistribution:
     """The `shares` of draws that get each of `scores`; 95% lie from `low` to `high`."""
 
     scores: Floats
     shares: Floats
     low: float
     high: float
-    whole: float
+    whole: float  # the accuracy on all the digits that were drawn from
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The answers for the digits at `positions` in a test set."""
+    """A classifier's answers for n test digits, and the figures that follow from them.
+
+    Attributes
+    ----------
+    positions
+        Where the n digits are in their test set.
+    truth
+        Their labels, from 0 to 9.
+    predicted
+        The classifier's answers.
+    """
 
     positions: Ints
     truth: Ints
@@ -33,16 +43,18 @@ class Evaluation:
 
     @cached_property
     def confusion(self) -> Ints:
-        """Row = true digit, column = answer."""
+        """10 × 10 counts: row = true digit, column = answer."""
         cells = self.truth.astype(np.int64) * 10 + self.predicted
         return np.bincount(cells, minlength=100).reshape(10, 10)
 
     @property
     def accuracy(self) -> float:
+        """The share of answers that are right."""
         return float(np.mean(self.truth == self.predicted))
 
     @property
     def misread(self) -> int:
+        """The number of answers that are wrong."""
         return int(np.count_nonzero(self.truth != self.predicted))
 
     @property
@@ -69,19 +81,36 @@ class Evaluation:
         return self._shares(axis=0).diagonal()
 
     def in_cell(self, truth: int, predicted: int) -> Ints:
+        """Return the positions of the digits labelled `truth` that were read as `predicted`."""
         return self.positions[np.flatnonzero((self.truth == truth) & (self.predicted == predicted))]
 
-    def swing(self, size: int) -> Swing:
-        """How smaller tests would score, each drawn with the same number of every digit."""
+    def subsample_accuracy(self, size: int) -> AccuracyDistribution:
+        """Simulate smaller tests, drawn from these digits without replacement.
+
+        Parameters
+        ----------
+        size
+            The digits in one test, the same number of each.
+
+        Returns
+        -------
+        The distribution of accuracy over 20,000 seeded draws.
+
+        Raises
+        ------
+        InputError
+            If these digits cannot give a sample of that size.
+        """
         right, tested = self.confusion.diagonal(), self.confusion.sum(axis=1)
+        each = size_per_digit(size, tested.tolist(), "The test size")
         shape = (_DRAWS, len(DIGITS))
-        hits = np.random.default_rng(0).hypergeometric(
-            right, tested - right, size // len(DIGITS), shape
-        )
+        hits = np.random.default_rng(0).hypergeometric(right, tested - right, each, shape)
         scores = hits.sum(axis=1) / size
         distinct, counts = np.unique(scores, return_counts=True)
         low, high = np.quantile(scores, [0.025, 0.975])
-        return Swing(distinct, counts / _DRAWS, float(low), float(high), self.accuracy)
+        return AccuracyDistribution(
+            distinct, counts / _DRAWS, float(low), float(high), self.accuracy
+        )
 
     def _shares(self, axis: int) -> Floats:
         with np.errstate(invalid="ignore"):

@@ -6,13 +6,35 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from engine.arrays import Floats
+from engine.checks import one_of
 from engine.data.images import Picture
-from engine.digits.ink.pad import PAD_HEIGHT, PAD_WIDTH, draw_strokes
+from engine.digits.paper import Subspaces
+from engine.digits.reading import Reader, Reading
+from engine.digits.reading.ink.pad import PAD_HEIGHT, PAD_WIDTH, draw_strokes
 from engine.digits.strokes import Script, writing_guide
 
 
 def written(text: str, script: Script, size: float = 150) -> list[Floats]:
-    """The pad strokes of a number, centred, in a slightly slanted hand."""
+    """Write a number as pad strokes: centred, in a slightly slanted hand.
+
+    Parameters
+    ----------
+    text
+        Digits only.
+    script
+        "persian" or "western".
+    size
+        A digit's height, in pixels of the pad.
+
+    Returns
+    -------
+    The strokes, each an array of (x, y) rows.
+
+    Raises
+    ------
+    InputError
+        If the script is unknown.
+    """
     guide = writing_guide(script)
     strokes: list[Floats] = []
     left = 0.0
@@ -66,3 +88,29 @@ EXAMPLES: dict[str, Callable[[Script], Picture]] = {
     "Chalk": _chalk,
     "Scribble": _scribble,
 }
+
+
+def read_example(name: str, dataset: str, paper: Subspaces | None = None) -> Reading:
+    """Draw an example picture in a data set's script, and read it.
+
+    Parameters
+    ----------
+    name
+        A key of `EXAMPLES`.
+    dataset
+        A key of `DATASETS`.
+    paper
+        A model trained on `paper_recipe(dataset)`, to name the digits in place of the best model.
+
+    Returns
+    -------
+    What `Reader.read` returns.
+
+    Raises
+    ------
+    InputError
+        If the data set is unknown or absent, or there is no such example.
+    """
+    draw = EXAMPLES[one_of(name, "The example", EXAMPLES)]
+    reader = Reader.load(dataset, paper)
+    return reader.read(draw(reader.script))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.arrays import Bytes, Ints
-from engine.data.bitmaps import Bitmaps
+from engine.checks import one_of
+from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.kernels.jit import vector_kernel
 from engine.kernels.threads import blocks, parallel_map
 
@@ -11,29 +12,48 @@ SIDE = 16
 NORMALISATIONS = {"moments": "Moments", "stretch": "Stretch"}
 
 _MAX_SLANT = 1.0
-# Chosen on held-out training digits; `squared` says what they mean.
+# Chosen on held-out training digits; `to_square` says what they mean.
 _MOMENTS = {"span": 4.25, "deslant": 0.8, "proportion": 0.3}
 _INK_CURVE = np.rint(255 * np.sqrt(np.arange(256) / 255)).astype(np.uint8)
 SETTINGS = (SIDE, _MAX_SLANT, _MOMENTS, _INK_CURVE)  # cached pixels are keyed on these
 _BLOCK = 2000
 
 
-def normalise(bitmaps: Bitmaps, method: str = "moments") -> Bytes:
-    """One row of 256 pixels a digit.
+def valid_normalisation(method: str) -> str:
+    """Return `method` if it is a key of `NORMALISATIONS`, and raise `InputError` if not."""
+    return one_of(method, "The normalisation", NORMALISATIONS)
 
-    `stretch` fits the ink's bounding box to the square. `moments` centres, scales and de-slants
-    by the ink's mean and covariance, then takes square roots, so that thin pens count for more.
+
+def normalise(bitmaps: Bitmaps, method: str = "moments") -> Bytes:
+    """Bring digits to the 16 × 16 pixels of the paper's classifier.
+
+    Parameters
+    ----------
+    bitmaps
+        n pictures of any sizes.
+    method
+        "stretch" fits the ink's bounding box to the square. "moments" centres, scales and de-slants
+        by the ink's mean and covariance, then takes square roots, so that thin pens count for more.
+
+    Returns
+    -------
+    n × 256 bytes, one digit a row. A blank picture gives zeros.
+
+    Raises
+    ------
+    InputError
+        If the method is unknown.
     """
-    by_moments = method == "moments"
+    by_moments = valid_normalisation(method) == "moments"
     parts = parallel_map(
-        lambda block: squared(bitmaps.take(block), SIDE, by_moments, **_MOMENTS),
+        lambda block: to_square(bitmaps.take(block), SIDE, by_moments, **_MOMENTS),
         blocks(len(bitmaps), _BLOCK),
     )
     pixels = np.concatenate([np.empty((0, SIDE, SIDE), np.uint8), *parts]).reshape(-1, SIDE * SIDE)
     return _INK_CURVE[pixels] if by_moments else pixels
 
 
-def squared(
+def to_square(
     bitmaps: Bitmaps,
     side: int,
     by_moments: bool = True,
@@ -41,10 +61,27 @@ def squared(
     deslant: float = 1.0,
     proportion: float = 0.5,
 ) -> Bytes:
-    """Each digit as a square of any side.
+    """Resample digits to squares of any side.
 
-    The longer axis shows `span` standard deviations of the ink, `deslant` is the share of the
-    slant taken out, and `proportion` runs from filling the square (0) to keeping the shape (1).
+    Parameters
+    ----------
+    bitmaps
+        n pictures of any sizes.
+    side
+        In pixels.
+    by_moments
+        Whether to frame the ink by its moments. If not, its bounding box fills the square, and the
+        next three are unused.
+    span
+        The standard deviations of the ink that the longer axis shows.
+    deslant
+        The share of the slant taken out.
+    proportion
+        From filling the square (0) to keeping the shape (1).
+
+    Returns
+    -------
+    n × side × side bytes.
     """
     out = np.zeros((len(bitmaps), side, side), np.uint8)
     pictures = bitmaps.pixels, bitmaps.starts, bitmaps.heights, bitmaps.widths

@@ -1,28 +1,82 @@
 """Seeded draws with the same number of each digit."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.arrays import Ints
+from engine.checks import valid_seed, whole_number
 from engine.errors import InputError
 
 DIGITS = range(10)
 
 
+def valid_digit(digit: int) -> int:
+    """Return `digit` if it is a whole number from 0 to 9, and raise `InputError` if not."""
+    return whole_number(digit, "The digit", DIGITS[0], DIGITS[-1])
+
+
+def size_per_digit(size: int, available: Sequence[int], name: str) -> int:
+    """Divide a sample equally among the digits.
+
+    Parameters
+    ----------
+    size
+        Of the whole sample.
+    available
+        The examples of each digit.
+    name
+        What the error calls the size.
+
+    Returns
+    -------
+    How many to take of each.
+
+    Raises
+    ------
+    InputError
+        If the size is not a multiple of the number of digits, or one has too few examples.
+    """
+    count, largest = len(available), len(available) * min(available)
+    if not isinstance(size, int | np.integer) or size % count or not count <= size <= largest:
+        raise InputError(
+            f"{name} is {size}, but a sample has the same number of each digit; "
+            f"choose a multiple of {count} from {count} to {largest:,}, or leave it out for all."
+        )
+    return int(size) // count
+
+
 def shuffled_by_digit(labels: Ints, seed: int) -> list[Ints]:
     """Each digit's positions in a seeded order. Samples are its prefixes, so they nest."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(valid_seed(seed))
     return [rng.permutation(np.flatnonzero(labels == digit)) for digit in DIGITS]
 
 
 def balanced_sample(labels: Ints, size: int | None, seed: int, name: str = "The size") -> Ints:
-    """Positions of `size` digits, a tenth of each; all of them when `size` is None."""
+    """Draw the same number of each digit that occurs, without replacement.
+
+    Parameters
+    ----------
+    labels
+        n digits from 0 to 9.
+    size
+        Of the whole sample; None or n for all, in their order.
+    seed
+        Decides the draw.
+    name
+        What the error calls the size.
+
+    Returns
+    -------
+    Positions in `labels`. For one seed, a smaller sample is part of a larger one.
+
+    Raises
+    ------
+    InputError
+        If the size is not a multiple of the number of digits, or one has too few examples.
+    """
     if size is None or size == len(labels):
         return np.arange(len(labels))
     groups = [group for group in shuffled_by_digit(labels, seed) if len(group)]
-    count, largest = len(groups), len(groups) * min(map(len, groups))
-    if size % count or not count <= size <= largest:
-        raise InputError(
-            f"{name} is {size:,}, but a sample has the same number of each digit; "
-            f"choose a multiple of {count} from {count} to {largest:,}, or leave it out for all."
-        )
-    return np.concatenate([group[: size // count] for group in groups])
+    each = size_per_digit(size, [len(group) for group in groups], name)
+    return np.concatenate([group[:each] for group in groups])

@@ -7,7 +7,7 @@ from PIL import Image
 from engine.cli import main
 from engine.cli import read as verb
 from engine.digits.examples import written
-from engine.digits.ink.pad import draw_strokes
+from engine.digits.reading.ink.pad import draw_strokes
 
 PERSIAN = ["--dataset", "generated-persian"]
 
@@ -55,8 +55,8 @@ def test_a_bad_file_does_not_stop_the_others(capsys):
     ("arguments", "message"),
     [
         (["notes.png"], "not a picture"),
-        (["absent.png"], "cannot be opened"),
-        (["."], "cannot be opened"),
+        (["absent.png"], "Cannot read"),
+        (["."], "Cannot read"),
         (["seven.png", "--dataset", "hoda"], "lsqlab download hoda"),
         (["seven.png", "--csv", "--json"], "choose one"),
     ],

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from engine.data import cache
-from engine.data.cache import cached_arrays
+from engine.data.cache import ArrayCache, cached_arrays
 from engine.digest import digest
+from engine.progress import silent
 
 
 @pytest.fixture
@@ -28,6 +29,20 @@ def assert_whole(arrays):
 def test_built_once(folder):
     cached_arrays("x", "1", build)
     assert_whole(cached_arrays("x", "1", pytest.fail))
+
+
+def test_a_value_comes_from_memory_then_from_disk_and_a_new_key_builds_again(folder):
+    builds = iter(range(1, 9))
+
+    def get(store, key):
+        return store.get("x", key, lambda progress: {"n": np.array(next(builds))}, silent)
+
+    store = ArrayCache(dict)
+    first = get(store, "a")
+    assert get(store, "a") is first
+    assert get(ArrayCache(dict), "a")["n"] == 1
+    assert get(store, "b")["n"] == 2
+    assert get(store, "a") is not first  # only one value a name stays in memory
 
 
 def test_any_damage_is_rebuilt(folder):

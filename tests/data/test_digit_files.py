@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from engine import InputError
-from engine.data.hoda import read_cdb, read_mat
-from engine.data.mnist import read_idx
+from engine.data.digit_sets.hoda import read_cdb, read_mat
+from engine.data.digit_sets.mnist import read_idx
 from engine.digits.datasets import default_dataset, load_split
 
 

@@ -10,10 +10,10 @@ import pytest
 
 from engine import InputError
 from engine.cli import main
-from engine.data import download as downloading
-from engine.data.download import download
-from engine.data.hoda import read_cdb
-from engine.data.sources import SOURCES, PublishedFile, Source
+from engine.data.digit_sets import download as downloading
+from engine.data.digit_sets.download import download
+from engine.data.digit_sets.hoda import read_cdb
+from engine.data.digit_sets.sources import SOURCES, PublishedFile, Source
 
 CONTENT = {"first": b"a" * 100_000, "second": b"b" * 200_000}
 
@@ -87,7 +87,7 @@ def test_a_file_of_the_users_is_neither_fetched_nor_replaced(server, tmp_path):
     ],
 )
 def test_a_failure_leaves_nothing_and_says_what_to_do(server, tmp_path, monkeypatch, fault, cause):
-    monkeypatch.setattr(downloading, "SILENCE_SECONDS", 1.0)
+    monkeypatch.setattr(downloading, "READ_TIMEOUT_SECONDS", 1.0)
     server.fault = fault
     with pytest.raises(InputError, match=cause) as refusal:
         download("hoda")
@@ -96,7 +96,7 @@ def test_a_failure_leaves_nothing_and_says_what_to_do(server, tmp_path, monkeypa
 
 
 def test_a_download_that_drags_on_is_ended(server, monkeypatch):
-    monkeypatch.setattr(downloading, "PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(downloading, "TOTAL_TIMEOUT_SECONDS", -1)
     with pytest.raises(InputError, match="took too long"):
         download("hoda")
 

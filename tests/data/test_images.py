@@ -18,7 +18,7 @@ from tests.digits.scenes import saved
 INK = np.zeros((64, 96), bool)
 INK[8:24, 8:56] = True
 GREY = Image.fromarray(np.where(INK, 40, 220).astype(np.uint8))
-# GREY as HEIC, stored on its side with the turn in its header. pi-heif cannot write one.
+# GREY as HEIC, stored on its side with the turn in its header.
 HEIC = base64.b64decode(
     "AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAaFtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAA"
     "AAAAAAAAADRpbG9jAAAAAERAAAIAAQAAAAABxQABAAAAAAAAACYAAgAAAAAB6wABAAAAAAAAACQAAAA4aWluZgAAAAAA"
@@ -113,7 +113,7 @@ def test_a_wholly_transparent_picture_is_flat():
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG"])
 def test_large_pictures_are_reduced(kind, monkeypatch):
-    monkeypatch.setattr(images, "KEPT_PIXELS", INK.size)
+    monkeypatch.setattr(images, "MAX_DECODED_PIXELS", INK.size)
     data = saved(GREY.resize((96 * 8, 64 * 8)), kind)
     assert decode_picture(data).reduction == 8
     assert_shows_ink(data)
@@ -138,10 +138,10 @@ def test_memory_is_estimated_from_the_header():
     assert decoding_megabytes(b"text") == 0
 
 
-def test_too_large_a_file_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(images, "MAX_FILE_MEGABYTES", 1)
-    (tmp_path / "big.png").write_bytes(bytes(10**6 + 1))
-    with pytest.raises(InputError, match="limit of 1 MB"):
+def test_too_large_a_file_is_refused(tmp_path):
+    with (tmp_path / "big.png").open("wb") as file:
+        file.truncate(images.MAX_FILE_MEGABYTES * 10**6 + 1)
+    with pytest.raises(InputError, match="limit of 150 MB"):
         load_picture(tmp_path / "big.png")
 
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from engine import InputError
-from engine.data.tables import limits, read_table, select
+from engine.data.tables import limits, read_table, select, sheet_names, table_megabytes
 
 TABLE = [["x", "y"], [1.234, 0.1 + 0.2], [2.345, 1e-30], [1200, -5]]
 
@@ -64,6 +64,35 @@ def test_the_first_sheet_with_a_table_unless_another_is_named():
         read_table(content, sheet="z")
 
 
+def test_sheets_are_listed_whether_or_not_they_hold_a_table():
+    book = openpyxl.load_workbook(io.BytesIO(saved(cover=[["Read me"]], secret=TABLE, empty=[])))
+    book["secret"].sheet_state = "hidden"
+    assert sheet_names(as_bytes(book)) == ["cover", "empty"]
+    assert sheet_names(b"x,y\n1,2\n") == sheet_names(b"") == []
+    with pytest.raises(InputError, match="no table"):
+        read_table(as_bytes(book))
+
+
+@pytest.mark.parametrize("read", [sheet_names, read_table])
+def test_listing_and_reading_refuse_the_same_files(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_MEGABYTES", 1)
+    content, archive = saved(a=TABLE), io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as file:
+        file.writestr("notes.txt", "")
+    for bad, cause in (
+        (content[:-100], "damaged"),
+        (b"\xd0\xcf\x11\xe0", "old or locked"),
+        (archive.getvalue(), "not an XLSX"),
+        (rewritten(content, lambda xml: xml + b" " * 10**6), "unpacks to more than"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            read(bad)
+
+
+def test_a_workbook_is_expected_to_need_more_memory_than_text():
+    assert table_megabytes(b"PK\x03\x04" + bytes(10**6)) > table_megabytes(b"PK,y" + bytes(10**6))
+
+
 @pytest.mark.parametrize("far_cell", ["XFD1048576", "BZ1000000"])
 def test_a_far_cell_is_refused_before_its_rectangle_is_filled(far_cell):
     book = openpyxl.Workbook()
@@ -90,13 +119,6 @@ def test_text_that_swells_by_being_shared_is_refused():
     content = saved(a=[["x", "y"], *[["TEXT", 1]] * 300])
     with pytest.raises(InputError, match="limit of 250 MB"):
         read_table(rewritten(content, lambda xml: xml.replace(b"TEXT", b"a" * 10**6)))
-
-
-def test_the_unpacked_size_is_limited(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UNPACKED_MEGABYTES", 1)
-    padded = rewritten(saved(a=TABLE), lambda xml: xml + b" " * 10**6)
-    with pytest.raises(InputError, match="unpacks to more than"):
-        read_table(padded)
 
 
 def test_damage_gives_a_message():

@@ -7,16 +7,18 @@ from scipy.optimize import nnls
 from sklearn.kernel_ridge import KernelRidge
 
 from engine import InputError
-from engine.data.bitmaps import Bitmaps
+from engine.data.cache import ArrayCache
+from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits import best, datasets, strokes
 from engine.digits.best import BestModel, load_best, train_best
+from engine.digits.best.cholesky import solve_gram
 from engine.digits.best.distortion import distort
 from engine.digits.best.features import DIRECTIONS, features
 from engine.digits.best.readout import fit_read_out
 from engine.digits.best.settings import SETTINGS
 from engine.digits.datasets import load_split
-from engine.digits.kept import Kept
 from engine.digits.strokes import generate
+from engine.kernels.threads import limit_cores
 
 
 @pytest.fixture(scope="module")
@@ -71,11 +73,44 @@ def test_distances_are_those_between_exact_nmf_reconstructions(model, digits):
     )
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("size", [4, 900])
+def test_solve_gram(dtype, size):
+    data = np.random.default_rng(0).standard_normal((3 * size, size + 2)).astype(dtype)
+    X, targets = np.hsplit(data, [size])
+    gram, moments = X.T @ X, X.T @ targets
+    expected = np.linalg.solve(gram + 2 * np.eye(size), moments)
+    solution = solve_gram(np.triu(gram), moments, 2.0)
+    assert solution.dtype == dtype
+    np.testing.assert_allclose(solution, expected, atol=20 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize("gram_type", [int, np.float32, float])
+@pytest.mark.parametrize("ridge", [0, 0.5])
+def test_solve_gram_does_not_truncate_integers(gram_type, ridge):
+    gram, moments = np.array([[4, 1], [1, 3]], gram_type), np.array([1, 2])
+    expected = np.linalg.solve(gram + ridge * np.eye(2), moments)
+    np.testing.assert_allclose(solve_gram(gram, moments, ridge), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("gram", "moments", "cause"),
+    [
+        (np.eye(2), [1, 2, 3], "as many rows"),
+        (np.eye(2), [1, np.nan], "row 2"),
+        (np.ones((2, 2)), [1, 2], "dependent"),
+    ],
+)
+def test_solve_gram_refuses_what_has_no_answer(gram, moments, cause):
+    with pytest.raises(InputError, match=cause):
+        solve_gram(gram, moments)
+
+
 def test_the_read_out_is_kernel_ridge_regression():
     random = np.random.default_rng(0)
     points, others = random.random((2, 900, 12), np.float32) / 2
     labels, ridges = random.integers(0, 10, 900), random.uniform(0.1, 1, 900)
-    peer = KernelRidge(alpha=1, kernel="rbf", gamma=SETTINGS.sharpness)
+    peer = KernelRidge(alpha=1, kernel="rbf", gamma=SETTINGS.gamma)
     peer.fit(points.astype(float), np.eye(10)[labels], sample_weight=1 / ridges)
     scores = fit_read_out(points, labels, ridges).scores(others)
     assert np.allclose(scores, peer.predict(others), atol=1e-3)
@@ -108,6 +143,15 @@ def test_one_seed_gives_one_model_and_progress_only_rises(model, digits):
     assert (np.diff(shares) > -1e-9).all() and shares[-1] > 0.9
 
 
+def test_the_number_of_threads_changes_no_bit():
+    def trained(cores):
+        with limit_cores(cores):
+            digits = generate("western", 1200, 3)
+            return train_best(digits, "western").scores(digits.bitmaps)
+
+    assert np.array_equal(trained(1), trained(3))
+
+
 def test_odd_pictures_get_finite_scores(model):
     shapes = [(1, 1), (1, 500), (500, 1), (300, 300)]
     pictures = [np.full(shape, shade, np.uint8) for shape in shapes for shade in (0, 1, 255)]
@@ -128,10 +172,12 @@ def test_a_model_is_trained_once_and_again_when_its_file_is_damaged(tmp_path, mo
     monkeypatch.setitem(datasets.GENERATED_SIZES, "train", 100)
 
     def in_a_new_process():
-        monkeypatch.setattr(best, "_models", Kept(BestModel.from_arrays))
-        reports = []
-        model = load_best("generated-persian", lambda *report: reports.append(report))
-        return model.scores(digits.bitmaps).tobytes(), bool(reports)
+        monkeypatch.setattr(best, "_models", ArrayCache(BestModel.from_arrays))
+        runs = []
+        monkeypatch.setattr(
+            best, "train_best", lambda *a, **k: runs.append(1) or train_best(*a, **k)
+        )
+        return load_best("generated-persian").scores(digits.bitmaps).tobytes(), bool(runs)
 
     scores, trained = in_a_new_process()
     assert trained and in_a_new_process() == (scores, False)

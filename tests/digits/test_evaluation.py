@@ -27,12 +27,12 @@ def test_figures_match_scipy_and_scikit_learn(share_right):
     assert len(result.in_cell(3, 2)) == result.confusion[3, 2]
 
 
-def test_swing_matches_real_draws():
+def test_subsample_accuracy_matches_real_draws():
     result = answers(0.9)
     draws = [balanced_sample(TRUTH, 200, seed) for seed in range(1000)]
     scores = [np.mean(TRUTH[draw] == result.predicted[draw]) for draw in draws]
-    swing = result.swing(200)
-    assert (swing.low, swing.high) == pytest.approx(np.quantile(scores, [0.025, 0.975]), abs=0.006)
+    found = result.subsample_accuracy(200)
+    assert (found.low, found.high) == pytest.approx(np.quantile(scores, [0.025, 0.975]), abs=0.006)
 
 
 def test_samples_are_balanced_distinct_and_seeded():

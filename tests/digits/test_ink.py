@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from engine.digits.ink.glyph import THINNEST_PEN, glyph
-from engine.digits.ink.marks import Mark
-from engine.digits.ink.morphology import closed, dilated
-from engine.digits.ink.row import MOST_PIECES
-from engine.digits.ink.search import find_row
+from engine.digits.reading.ink.glyph import THINNEST_PEN, glyph
+from engine.digits.reading.ink.marks import Mark
+from engine.digits.reading.ink.morphology import closed, dilated
+from engine.digits.reading.ink.row import MOST_PIECES
+from engine.digits.reading.ink.search import find_row
 
 VEE = [(150, 80), (200, 220), (250, 80)]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from engine.data.bitmaps import Bitmaps
+from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits.normalise import NORMALISATIONS, normalise
 
 

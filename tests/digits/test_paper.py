@@ -5,16 +5,19 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from engine import InputError
-from engine.digits import baselines
 from engine.digits.experiment import evaluate
 from engine.digits.paper import (
     Recipe,
+    baselines,
+    draw_test,
     evaluate_subspaces,
+    example_pixels,
     load_pixels,
     train_paper,
     training_pixels,
 )
-from engine.digits.subspaces import Subspaces
+from engine.digits.paper.subspaces import Subspaces
+from engine.kernels.threads import limit_cores
 
 RECIPE = Recipe("generated-persian", k=6, train_size=500)
 
@@ -83,6 +86,28 @@ def test_the_screen_and_the_command_agree(model):
     on_screen, by_command = evaluate_subspaces(model, RECIPE, 300), evaluate(RECIPE, test_size=300)
     assert np.array_equal(on_screen.confusion, by_command.confusion)
     assert on_screen.accuracy > 0.8
+
+
+def test_a_sample_has_the_pixels_of_the_whole_split():
+    whole, sample = draw_test(RECIPE), draw_test(RECIPE, 200)
+    assert np.array_equal(sample.pixels, whole.pixels[sample.positions])
+    assert np.array_equal(example_pixels(RECIPE, 3, 2), whole.pixels[whole.labels == 3][1])
+
+
+def test_the_number_of_threads_changes_no_bit():
+    def residuals(cores):
+        with limit_cores(cores):
+            return train_paper(RECIPE).residuals(draw_test(RECIPE).pixels)
+
+    assert np.array_equal(residuals(1), residuals(3))
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"), [(np.full((2, 256), np.nan), "missing"), (np.zeros((2, 255)), "of 256")]
+)
+def test_bad_pixels_get_no_answer(model, bad, cause):
+    with pytest.raises(InputError, match=cause):
+        model.predict(bad)
 
 
 def test_k_above_the_examples_is_refused():

@@ -4,11 +4,10 @@ from PIL import Image
 
 from engine import InputError
 from engine.data.images import decode_picture, load_picture
-from engine.digits.examples import EXAMPLES, written
-from engine.digits.explanation import explain
-from engine.digits.ink.pad import MOST_POINTS, draw_strokes
-from engine.digits.paper import train_paper
-from engine.digits.reading import Reader, paper_recipe
+from engine.digits.examples import EXAMPLES, read_example, written
+from engine.digits.reading import Reader, prepare_models, read_file, read_strokes
+from engine.digits.reading.explanation import explain
+from engine.digits.reading.ink.pad import MOST_POINTS, draw_strokes
 from tests.digits import scenes
 
 
@@ -115,12 +114,22 @@ def test_the_examples(reader):
     ]
 
 
+def test_reading_by_a_data_sets_name(dataset, reader):
+    strokes = written("42", reader.script)
+    assert read_strokes(strokes, dataset).text == "42"
+    assert read_file(scenes.saved(draw_strokes(strokes)), dataset).text == "42"
+    assert read_example("Number", dataset).text == "1405"
+
+
 def test_the_papers_model_and_the_explanation(dataset):
-    paper = train_paper(paper_recipe(dataset))
+    paper = prepare_models(dataset)
     reader = Reader.load(dataset, paper)
     (digit,) = reader.read_strokes(written("7", reader.script)).digits
     why = explain(digit.glyph, dataset, paper)
     assert digit.value == why.residuals.argmin() == 7
+    assert why.ranking[0] == digit.ranking[0] == 7
+    assert (np.diff(why.residuals[why.ranking]) >= 0).all()
+    assert (np.diff(digit.scores[digit.ranking]) <= 0).all()
     np.testing.assert_allclose(why.residuals, np.square(why.differences).sum(axis=1), rtol=1e-4)
     assert set(why.neighbour_labels) == {7}
 

@@ -5,6 +5,17 @@ workbook or dialect  ->  grid (with layout)  ->  columns (with numbers)  ->  sel
 
 from engine.data.tables.columns import Column, Kind
 from engine.data.tables.selection import default_features, select
-from engine.data.tables.table import Table, load_table, read_table
+from engine.data.tables.table import Table, load_table, read_table, table_megabytes
+from engine.data.tables.workbook import sheet_names
 
-__all__ = ["Column", "Kind", "Table", "default_features", "load_table", "read_table", "select"]
+__all__ = [
+    "Column",
+    "Kind",
+    "Table",
+    "default_features",
+    "load_table",
+    "read_table",
+    "select",
+    "sheet_names",
+    "table_megabytes",
+]

@@ -8,13 +8,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Ints
-from engine.kernels.threads import CORES
 
 Cells: TypeAlias = Any  # an Arrow array of strings
-
-# Arrow's default allocator reserves a gigabyte of address space and is slow to give memory back.
-pa.set_memory_pool(pa.system_memory_pool())
-pa.set_cpu_count(min(CORES, 4))  # each thread takes address space too
 
 
 def to_numpy(array: Any, dtype: type) -> NDArray[Any]:

@@ -6,7 +6,7 @@ import re
 
 import chardet
 
-from engine.data.tables.limits import check_file_size
+from engine.data.tables.limits import FILE_LIMIT
 from engine.data.tables.spelling import is_number
 from engine.errors import InputError
 
@@ -32,7 +32,7 @@ def to_utf8(content: bytes) -> bytes:
         decoded = io.BytesIO()
         for piece in codecs.iterdecode(pieces, encoding, "replace"):
             decoded.write(piece.encode())
-            check_file_size(decoded.tell())
+            FILE_LIMIT.check(decoded.tell())
         content = decoded.getvalue()
     if not encoding or len(_BINARY.findall(content, 0, 1000)) > 5:
         raise InputError("The file is not a table; save it as CSV, TSV, text or XLSX.")

@@ -15,7 +15,7 @@ from engine.data.tables import limits, regular
 from engine.data.tables.dialect import find_separator, to_utf8
 from engine.data.tables.layout import Layout, Row, find_layout
 from engine.data.tables.spelling import counted, quoted
-from engine.data.tables.workbook import read_sheet
+from engine.data.tables.workbook import is_workbook, read_sheet
 from engine.errors import InputError
 from engine.progress import Progress, stage
 
@@ -42,15 +42,14 @@ class Grid:
 
 
 def read_grid(content: bytes, sheet: str | None, progress: Progress) -> Grid:
-    limits.check_file_size(len(content))
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("The file is an old or locked Excel workbook; save it as XLSX or CSV.")
-    if content.startswith(b"PK\x03\x04"):
+    if is_workbook(content):
         found = read_sheet(content, sheet, stage(progress, 0, 0.4))
         head = _head(found.rows)
         rows = _reporting(chain(head, found.rows), found.height, stage(progress, 0.5, 1))
         grid = _from_rows(rows, head, find_layout(head, spaced=False), "")
         return replace(grid, sheet=found.name, sheets=found.all_names)
+    if sheet:
+        raise InputError(f"The file is text, so it has no sheet {quoted(sheet)}; leave that out.")
     try:
         return _from_text(to_utf8(content), progress)
     except csv.Error:
@@ -159,7 +158,7 @@ def _from_rows(rows: Iterator[Row], head: list[Row], layout: Layout, separator: 
         rewritten.write(written.getvalue().encode())
         count += len(batch)
         limits.check_shape(count, width)
-        limits.check_file_size(rewritten.tell())
+        limits.FILE_LIMIT.check(rewritten.tell())
         if len(misshapen) > max(2, _STRAY_SHARE * count) or 2 * len(misshapen) > count:
             raise InputError(
                 f"Row {layout.start + misshapen[0] + 1}, {quoted(separator.join(example))}, has "

@@ -1,5 +1,6 @@
 """How large a table may be. At any of these limits, reading and fitting stay under 2 GB."""
 
+from engine.data.files import SizeLimit
 from engine.errors import InputError
 
 MAX_FILE_MEGABYTES = 250
@@ -9,14 +10,11 @@ MAX_CELLS = 32_000_000
 MAX_SHEET_CELLS = 12_000_000
 MAX_UNPACKED_MEGABYTES = 600
 MAX_CATEGORIES = 200
-
-
-def check_file_size(size: int) -> None:
-    if size > MAX_FILE_MEGABYTES * 10**6:
-        raise InputError(
-            f"The table takes more than the limit of {MAX_FILE_MEGABYTES} MB; "
-            "remove columns that you do not need, or use a sample of the rows."
-        )
+FILE_LIMIT = SizeLimit(
+    MAX_FILE_MEGABYTES,
+    "The table",
+    "remove columns that you do not need, or use a sample of the rows",
+)
 
 
 def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:

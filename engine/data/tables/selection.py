@@ -20,7 +20,31 @@ _ROWS_LISTED = 3
 def select(
     table: Table, target: str | None = None, features: Sequence[str] | None = None
 ) -> RegressionData:
-    """The target defaults to the last column, the features to all others that are fit for it."""
+    """Turn a choice of columns into the finite arrays of a regression.
+
+    A category becomes one 0/1 column for each level but its first. Rows with a gap in a chosen
+    column are dropped.
+
+    Parameters
+    ----------
+    table
+        From `read_table` or `load_table`.
+    target
+        The name of a column of numbers. By default the last column that is not empty.
+    features
+        The names of the columns to predict from. By default the `default_features`.
+
+    Returns
+    -------
+    X (rows × columns) and y (rows), with their names and an account of what was dropped or left
+    out.
+
+    Raises
+    ------
+    InputError
+        If a name is unknown, a column cannot serve, fewer than two rows are complete, or X would be
+        over a limit.
+    """
     if not table.columns:
         raise InputError("The file has no rows of data; it needs rows of numbers below a header.")
     if len(table.columns) == 1:
@@ -33,6 +57,8 @@ def select(
     others = [column for column in table.columns if column is not outcome]
     if features is None:
         chosen = default_features(table, outcome.name)
+    elif isinstance(features, str):  # its letters could pass for names
+        raise InputError(f"The features are one text, {quoted(features)}; give a list of names.")
     else:
         chosen = list({(c := _find(table, name)).name: c for name in features}.values())
     _check_features(chosen, outcome, others, by_default=features is None)
@@ -50,7 +76,26 @@ def select(
 
 
 def default_features(table: Table, target: str) -> list[Column]:
-    others = [column for column in table.columns if column.name != target]
+    """Choose the features that `select` uses when given none.
+
+    Parameters
+    ----------
+    table
+        From `read_table` or `load_table`.
+    target
+        The name of the column to predict.
+
+    Returns
+    -------
+    The other columns that are not left out, or else the first column of dates.
+
+    Raises
+    ------
+    InputError
+        If there is no such target.
+    """
+    outcome = _find(table, target)
+    others = [column for column in table.columns if column is not outcome]
     dates = [c for c in others if c.kind is Kind.DATE and c.values is not None]
     return [column for column in others if not column.left_out] or dates[:1]
 

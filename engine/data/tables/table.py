@@ -5,19 +5,22 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from engine.data.files import explaining_os_errors
 from engine.data.observations import distinct
 from engine.data.tables import clutter, limits
 from engine.data.tables.columns import Column, Kind, read_column
 from engine.data.tables.grid import Grid, read_grid
 from engine.data.tables.numbers import MARKS, Numbers
 from engine.data.tables.spelling import counted, quoted
+from engine.data.tables.workbook import ZIP_MARK
 from engine.digest import digest
 from engine.errors import InputError
 from engine.progress import Progress, silent, stage
 
 _PREVIEW_CHARACTERS = 200
 _NAME_CHARACTERS = 200
-_MOST_BYTES = limits.MAX_FILE_MEGABYTES * 10**6
+_WORKING_COPIES = 4
+_XLSX_EXPANSION = 5
 _CUTTING = 0.7  # the share of the progress bar for cutting the file into cells
 
 
@@ -35,16 +38,38 @@ class Table:
 
 
 def load_table(
-    path: Path, sheet: str | None = None, decimal: str | None = None, progress: Progress = silent
+    path: str | Path,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    progress: Progress = silent,
 ) -> Table:
-    try:
-        limits.check_file_size(path.stat().st_size)
-        with path.open("rb") as file:
-            # No name for the bytes, so that they are freed once cut into cells.
-            grid = read_grid(file.read(_MOST_BYTES + 1), sheet, stage(progress, 0, _CUTTING))
-            identity = digest(path.absolute(), path.stat().st_mtime_ns, sheet, decimal)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}; check the path.") from None
+    """Read a table from disk, as `read_table` does.
+
+    Parameters
+    ----------
+    path
+        A file or a pipe.
+    sheet
+        One of the workbook's `sheet_names`. By default the first that holds a table.
+    decimal
+        "." or ",", to settle values that read two ways, such as 1,234.
+    progress
+        Called with the share done and a few words. Raising from it stops the work.
+
+    Returns
+    -------
+    The named, typed columns, with a preview and notes on what was skipped.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be opened, and wherever `read_table` would.
+    """
+    _check_mark(decimal)
+    with explaining_os_errors(path):
+        identity = digest(Path(path).absolute(), Path(path).stat().st_mtime_ns, sheet, decimal)
+    # No name for the bytes, so that they are freed once cut into cells.
+    grid = read_grid(limits.FILE_LIMIT.read(path), sheet, stage(progress, 0, _CUTTING))
     return _table(grid, decimal, identity, progress)
 
 
@@ -54,14 +79,46 @@ def read_table(
     decimal: str | None = None,
     progress: Progress = silent,
 ) -> Table:
-    """Read CSV, TSV, text or XLSX. `decimal` ("." or ",") settles values that read two ways."""
+    """Read CSV, TSV, blank-separated text or XLSX. The content decides the format.
+
+    Parameters
+    ----------
+    content
+        The file's bytes.
+    sheet
+        One of the workbook's `sheet_names`. By default the first that holds a table.
+    decimal
+        "." or ",", to settle values that read two ways, such as 1,234.
+    progress
+        Called with the share done and a few words. Raising from it stops the work.
+
+    Returns
+    -------
+    The named, typed columns, with a preview and notes on what was skipped.
+
+    Raises
+    ------
+    InputError
+        If there is no table, the file is damaged or over a limit, or the sheet or the mark is
+        unknown.
+    """
+    _check_mark(decimal)
     grid = read_grid(content, sheet, stage(progress, 0, _CUTTING))
     return _table(grid, decimal, digest(content, sheet, decimal), progress)
 
 
+def table_megabytes(content: bytes) -> int:
+    """Estimate the working memory of `read_table`, or of `select`, for a file's `content`."""
+    unpacked = len(content) * (_XLSX_EXPANSION if content.startswith(ZIP_MARK) else 1)
+    return _WORKING_COPIES * unpacked // 10**6
+
+
+def _check_mark(decimal: str | None) -> None:
+    if decimal not in (None, *MARKS):
+        raise InputError(f"The decimal mark cannot be {quoted(str(decimal))}; choose '.' or ','.")
+
+
 def _table(grid: Grid, decimal: str | None, identity: str, progress: Progress) -> Table:
-    if decimal is not None and decimal not in MARKS:
-        raise InputError(f"The decimal mark cannot be {quoted(decimal)}; choose '.' or ','.")
     layout = grid.layout
     rows = len(grid.columns[0])
     headings = layout.header or [""] * layout.width

@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
@@ -16,6 +17,7 @@ from engine.data.tables.spelling import quoted
 from engine.errors import InputError
 from engine.progress import Progress
 
+ZIP_MARK = b"PK\x03\x04"
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d{1,10})["'][^>/]{0,99}>""")
 _UNPLACED_CELL = re.compile(rb"""<(?:\w{1,9}:)?c(?: (?!r=)[a-z]{1,2}=["']\w{0,12}["']){0,6} ?/?>""")
 _ROW = re.compile(rb"""<(?:\w{1,9}:)?row\b(?: r=["'](\d{1,10}))?""")
@@ -33,17 +35,45 @@ class Sheet:
     all_names: tuple[str, ...]
 
 
+def is_workbook(content: bytes) -> bool:
+    """Whether a file is to be read as XLSX. Raises `InputError` if too large, XLS or locked."""
+    limits.FILE_LIMIT.check(len(content))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("The file is an old or locked Excel workbook; save it as XLSX or CSV.")
+    return content.startswith(ZIP_MARK)
+
+
+def sheet_names(content: bytes) -> list[str]:
+    """List a workbook's visible sheets without reading their cells.
+
+    Parameters
+    ----------
+    content
+        The file's bytes.
+
+    Returns
+    -------
+    The names in the workbook's order, whether or not they hold a table. A text file has none.
+
+    Raises
+    ------
+    InputError
+        If the file is too large, damaged, locked, or an archive but not XLSX. The limits on a
+        sheet's cells apply only when one is read.
+    """
+    if not is_workbook(content):
+        return []
+    with _explaining_damage():
+        _check_archive(zipfile.ZipFile(io.BytesIO(content)))
+        return list(_visible_sheets(calamine.load_workbook(io.BytesIO(content))))
+
+
 def read_sheet(content: bytes, name: str | None, progress: Progress) -> Sheet:
     """The sheet of that name, or else the first that is large enough to hold a table."""
-    try:
-        _check_size(zipfile.ZipFile(io.BytesIO(content)), progress)
+    with _explaining_damage():
+        _check_sheets(zipfile.ZipFile(io.BytesIO(content)), progress)
         book = calamine.load_workbook(io.BytesIO(content))
-        names = tuple(
-            sheet.name
-            for sheet in book.sheets_metadata
-            if sheet.visible == calamine.SheetVisibleEnum.Visible
-            and sheet.typ == calamine.SheetTypeEnum.WorkSheet
-        )
+        names = _visible_sheets(book)
         if name is not None and name not in names:
             listed = ", ".join(map(quoted, names))
             raise InputError(f"The workbook has no sheet {quoted(name)}; choose from {listed}.")
@@ -52,9 +82,24 @@ def read_sheet(content: bytes, name: str | None, progress: Progress) -> Sheet:
             if min(sheet.height, sheet.width) > 1:
                 rows = ([*map(_text, row)] for row in sheet.iter_rows())
                 return Sheet(candidate, rows, sheet.height, names)
+    raise InputError("The sheet holds no table; it needs at least two rows and two columns.")
+
+
+@contextmanager
+def _explaining_damage() -> Iterator[None]:
+    try:
+        yield
     except _DAMAGE:
         raise InputError("The workbook is damaged or locked; save it again as XLSX.") from None
-    raise InputError("The sheet holds no table; it needs at least two rows and two columns.")
+
+
+def _visible_sheets(book: calamine.CalamineWorkbook) -> tuple[str, ...]:
+    return tuple(
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.visible == calamine.SheetVisibleEnum.Visible
+        and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+    )
 
 
 def _text(value: object) -> str:
@@ -67,9 +112,8 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def _check_size(archive: zipfile.ZipFile, progress: Progress) -> None:
-    """Refuse what would swell on opening: the reader fills in a sheet's whole rectangle, and
-    copies shared text into each cell that uses it."""
+def _check_archive(archive: zipfile.ZipFile) -> tuple[list[zipfile.ZipInfo], list[int]]:
+    """Refuse a workbook too large to open. Return its parts and its shared texts' lengths."""
     members = [m for m in archive.infolist() if m.filename.lower().startswith("xl/")]
     if not any(member.filename.lower() == "xl/workbook.xml" for member in members):
         raise InputError("The file is an archive but not an XLSX workbook; save it as XLSX or CSV.")
@@ -79,7 +123,13 @@ def _check_size(archive: zipfile.ZipFile, progress: Progress) -> None:
             "save the sheet as CSV."
         )
     shared = [m for m in members if m.filename.lower().endswith("sharedstrings.xml")]
-    lengths = [length for member in shared for length in _shared_lengths(archive.open(member))]
+    return members, [length for part in shared for length in _shared_lengths(archive.open(part))]
+
+
+def _check_sheets(archive: zipfile.ZipFile, progress: Progress) -> None:
+    """Refuse what would swell on reading: the reader fills in a sheet's whole rectangle, and
+    copies shared text into each cell that uses it."""
+    members, lengths = _check_archive(archive)
     for member in members:
         rows = columns = text_bytes = 0
         file = archive.open(member)
@@ -89,7 +139,7 @@ def _check_size(archive: zipfile.ZipFile, progress: Progress) -> None:
             used = map(int, _SHARED_TEXT.findall(block)) if lengths else ()
             text_bytes += sum(lengths[index] for index in used if index < len(lengths))
             limits.check_shape(rows, columns, limits.MAX_SHEET_CELLS)
-            limits.check_file_size(text_bytes)
+            limits.FILE_LIMIT.check(text_bytes)
 
 
 def _extent(block: bytes, rows: int, columns: int) -> tuple[int, int]:
@@ -113,7 +163,7 @@ def _shared_lengths(file: IO[bytes]) -> list[int]:
         lengths[-1] += rest
         lengths += entries
         size += len(block)
-        limits.check_file_size(size)
+        limits.FILE_LIMIT.check(size)
         limits.check_shape(len(lengths), 1)
     return lengths[1:]
 

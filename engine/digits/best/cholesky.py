@@ -3,8 +3,10 @@
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
+from engine.checks import finite_range, real_array
 from engine.errors import InputError
 from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.progress import Progress, silent
@@ -15,17 +17,43 @@ _TILE_COLUMNS = 512
 
 
 def solve_gram(
-    gram: Floats, moments: Floats, ridge: float | Floats = 0.0, progress: Progress = silent
+    gram: ArrayLike, moments: ArrayLike, ridge: float | Floats = 0.0, progress: Progress = silent
 ) -> Floats:
-    """Solve (gram + ridge · I) θ = moments by Cholesky, in their own precision.
+    """Solve (gram + ridge · I) θ = moments by Cholesky's factorisation.
 
-    For callers that form the Gram matrix themselves, with any number of targets. Only its upper
-    triangle is read, and it is overwritten. The work is cut into matrix products because SciPy's
-    one call holds the GIL, which would stall every visitor, and cannot be stopped.
+    The work is cut into matrix products because SciPy's one call holds the GIL, which would stall
+    every visitor, and cannot be stopped.
+
+    Parameters
+    ----------
+    gram
+        n × n. Only its upper triangle is read. A float32 or float64 array is overwritten.
+    moments
+        n, or n × targets.
+    ridge
+        One penalty, or one for each row.
+    progress
+        Called with the share done and a few words. Raising from it stops the work.
+
+    Returns
+    -------
+    θ, shaped as `moments`: float32 if both arrays are, and otherwise float64.
+
+    Raises
+    ------
+    InputError
+        If the shapes differ, a moment is not finite, or the matrix is not positive definite.
     """
+    gram, moments = real_array(gram, "gram"), real_array(moments, "moments")
+    finite_range(moments, "moments")
+    if moments.ndim not in (1, 2) or gram.shape != (len(moments), len(moments)):
+        raise InputError(
+            f"gram has shape {gram.shape} and moments {moments.shape}; "
+            "give a square matrix, and moments with as many rows."
+        )
     gram[np.diag_indices_from(gram)] += ridge
     panels = blocks(len(gram), _PANEL_ROWS)
-    solution = moments.copy()
+    solution = moments.astype(np.result_type(gram, moments), order="C")
     inverses = []
     with serial_blas():
         for rows in panels:

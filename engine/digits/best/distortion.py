@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.bitmaps import Bitmaps
+from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits.best.features import smoothing
 from engine.digits.best.settings import SETTINGS
-from engine.digits.normalise import squared
+from engine.digits.normalise import to_square
 
 _SIDE = 44
 _SPAN = 6.0  # leaves a margin to move into
@@ -16,7 +16,7 @@ _EDGE_STEEPNESS = 2.5
 
 def distort(bitmaps: Bitmaps, random: np.random.Generator) -> Bitmaps:
     """Turn, slant, stretch and bend each digit a little, and change the width of its pen."""
-    squares = squared(bitmaps, _SIDE, span=_SPAN, deslant=0.0, proportion=1.0).astype(np.float32)
+    squares = to_square(bitmaps, _SIDE, span=_SPAN, deslant=0.0, proportion=1.0).astype(np.float32)
     # Cutting a blurred line at a higher or lower grey level makes it thinner or thicker.
     blur = smoothing(_SIDE, 1.0)
     blurred = blur @ _warp(squares, random) @ blur

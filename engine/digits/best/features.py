@@ -3,21 +3,21 @@
 import numpy as np
 
 from engine.arrays import Bytes, Floats
-from engine.data.bitmaps import Bitmaps
+from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits.best.settings import SETTINGS
-from engine.digits.normalise import squared
+from engine.digits.normalise import to_square
 from engine.kernels.threads import blocks
 
 SIDE, DIRECTIONS, GRID = SETTINGS.side, SETTINGS.directions, SETTINGS.grid
 FEATURES = DIRECTIONS * GRID * GRID
 
-_BELL_REACH = 5.0  # standard deviations
+_GAUSSIAN_CUTOFF = 5.0  # standard deviations
 _BATCH = 32  # digits whose direction planes fit the processor's cache
 
 
 def model_inputs(bitmaps: Bitmaps) -> Bytes:
     """The squares that the features are taken from: n × SIDE × SIDE."""
-    return squared(
+    return to_square(
         bitmaps, SIDE, span=SETTINGS.span, deslant=SETTINGS.deslant, proportion=SETTINGS.proportion
     )
 
@@ -25,12 +25,12 @@ def model_inputs(bitmaps: Bitmaps) -> Bytes:
 def smoothing(side: int, blur: float) -> Floats:
     """The matrix that blurs a row of pixels with a Gaussian, up to a constant factor."""
     distance = np.abs(np.arange(side)[:, None] - np.arange(side)) / blur
-    return _bell(distance).astype(np.float32)
+    return _gaussian(distance).astype(np.float32)
 
 
-def _bell(distance: Floats) -> Floats:
+def _gaussian(distance: Floats) -> Floats:
     # Far tails would be subnormal numbers in float32, which many processors multiply slowly.
-    return np.where(np.abs(distance) < _BELL_REACH, np.exp(-0.5 * distance**2), 0)
+    return np.where(np.abs(distance) < _GAUSSIAN_CUTOFF, np.exp(-0.5 * distance**2), 0)
 
 
 def _filters() -> list[Floats]:
@@ -38,7 +38,7 @@ def _filters() -> list[Floats]:
     offset = pixel[:, None] - pixel
     smooth = smoothing(SIDE, SETTINGS.blur)
     from_cell = (pixel[:, None] + 0.5) * GRID / SIDE - 0.5 - np.arange(GRID)
-    pool = _bell(from_cell / SETTINGS.pool)
+    pool = _gaussian(from_cell / SETTINGS.pool)
     # A gradient counts toward a direction by how far its cosine exceeds that of the next one.
     step = 2 * np.pi / DIRECTIONS
     angle = step * np.arange(DIRECTIONS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.bitmaps import Bitmaps
+from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits.best.features import features
 from engine.digits.best.settings import SETTINGS
 from engine.kernels.threads import blocks, parallel_map, serial_blas
@@ -44,6 +44,7 @@ class Parts:
 
 
 def learn_parts(bitmaps: Bitmaps, seed: int, progress: Progress) -> Parts:
+    """Factorise the features of `bitmaps` by HALS, from the random start of `seed`."""
     columns = np.vstack(parallel_map(features, map(bitmaps.take, blocks(len(bitmaps), _BLOCK)))).T
     k, iterations = min(SETTINGS.parts, len(bitmaps)), SETTINGS.iterations
     found = factorize(columns, k, "hals", seed, max_iterations=iterations, progress=progress)

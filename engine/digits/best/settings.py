@@ -26,13 +26,13 @@ class Settings:
     sweeps: int = 12  # of coordinate descent, to find one digit's mix of parts
 
     # Read-out
-    sharpness: float = 1.0  # likeness is exp(−sharpness · distance²)
+    gamma: float = 1.0  # the kernel is exp(−gamma · distance²)
     ridge: float = 0.015
-    scouts: tuple[int, ...] = (500, 700, 700, 700)  # anchors added by each trial fit
+    trial_anchors: tuple[int, ...] = (500, 700, 700, 700)  # added by each trial fit
     anchors: int = 5000  # training digits in the final fit
     variant_anchors: int = 2000  # distorted copies in it
     generated_anchors: int = 1000  # generated digits in it, at most
-    familiar: float = 0.55  # a generated digit that leads by this much has nothing to teach
+    generated_margin: float = 0.55  # a generated digit that leads by this much is left out
     variant_ridge: float = 0.04  # a variant's label is less certain
     variant_margin: float = 0.15  # the lead at which a variant teaches most
 

@@ -5,7 +5,9 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.bitmaps import Bitmaps, LabelledDigits
+from engine.checks import one_of, valid_seed, whole_number
+from engine.data.digit_sets.bitmaps import Bitmaps, LabelledDigits
+from engine.data.digit_sets.validation import MAX_DIGITS
 from engine.digest import digest
 from engine.digits.strokes import persian, western
 from engine.digits.strokes.style import Style
@@ -22,12 +24,47 @@ HANDS = {"persian": persian.HAND, "western": western.HAND}
 _REVISION = 1  # raise it when the drawing code changes, so that cached digits are drawn again
 
 
+def valid_script(script: Script) -> Script:
+    """Return `script` if it is "persian" or "western", and raise `InputError` if not."""
+    return one_of(script, "The script", STYLES)
+
+
 def settings_digest(script: Script) -> str:
-    return digest(_REVISION, STYLES[script], HANDS[script])
+    """Return a cache key for all that decides how the digits of `script` are drawn."""
+    return digest(_REVISION, STYLES[valid_script(script)], HANDS[script])
 
 
 def generate(script: Script, count: int, seed: int, progress: Progress = silent) -> LabelledDigits:
-    """`count` digits cropped to their ink, with labels that run 0 to 9 over and over."""
+    """Draw digits with a random model of pen strokes.
+
+    Parameters
+    ----------
+    script
+        "persian" or "western".
+    count
+        How many, up to 250,000.
+    seed
+        From 0 to 2³² − 1. One seed always gives the same digits.
+    progress
+        Called with the share done and a few words. Raising from it stops the work.
+
+    Returns
+    -------
+    Pictures cropped to their ink, with labels that run 0 to 9 over and over.
+
+    Raises
+    ------
+    InputError
+        If the script is unknown, or the count or the seed is out of range.
+    """
+    count = whole_number(count, "The number of digits", 0, MAX_DIGITS)
+    return draw_digits(valid_script(script), count, valid_seed(seed), progress)
+
+
+def draw_digits(
+    script: Script, count: int, seed: int, progress: Progress = silent
+) -> LabelledDigits:
+    """As `generate`, unchecked: a seed beyond those of users gives digits of no other set."""
     from engine.digits.strokes.pen import write  # Numba is not loaded just to name a data set
 
     labels = np.arange(count) % 10
@@ -53,10 +90,22 @@ def _joined(parts: list[Bitmaps]) -> Bitmaps:
 
 
 def writing_guide(script: Script) -> list[dict[str, list[Floats]]]:
-    """For each digit, its named forms: the pen's paths in order, as rows of (x, y).
+    """List the common ways to write each digit.
 
-    Coordinates run from 0 to 1, with y downward.
+    Parameters
+    ----------
+    script
+        "persian" or "western".
+
+    Returns
+    -------
+    For each of the ten digits, its forms by name. A form is the pen's paths in order, as rows of
+    (x, y) from 0 to 1, with y downward.
+
+    Raises
+    ------
+    InputError
+        If the script is unknown.
     """
-    return [
-        {style.name: style.paths() for style in styles if style.name} for styles in STYLES[script]
-    ]
+    by_digit = STYLES[valid_script(script)]
+    return [{style.name: style.paths() for style in styles if style.name} for styles in by_digit]

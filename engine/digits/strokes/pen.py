@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Bytes, Floats, Ints
-from engine.data.bitmaps import Bitmaps
+from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits.strokes.style import Hand, Style
 from engine.kernels.jit import vector_kernel
 

@@ -1,0 +1,1 @@
+"""The files of the real digit sets: their formats, where they come from, and fetching them."""
