@@ -29,9 +29,11 @@ class SizeLimit:
         Raises `InputError` if it cannot be opened or is too large. A file that states too large
         a size is not read at all.
         """
-        with explaining_os_errors(path), Path(path).open("rb") as file:
-            self.check(Path(path).stat().st_size)
-            content = file.read(self.megabytes * 10**6 + 1)  # a pipe states no size
+        path = Path(path)
+        with explaining_os_errors(path), path.open("rb") as file:
+            self.check(path.stat().st_size)
+            # A pipe states no size. A bounded read reserves its bound, so files are spared it.
+            content = file.read(-1 if path.is_file() else self.megabytes * 10**6 + 1)
         self.check(len(content))
         return content
 

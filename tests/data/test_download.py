@@ -130,7 +130,7 @@ def test_command_line(server, tmp_path, capsys):
 
 
 def test_generated_sets_cannot_be_downloaded():
-    with pytest.raises(InputError, match="hoda or mnist"):
+    with pytest.raises(InputError, match="one of hoda, mnist"):
         download("generated-persian")
 
 
