@@ -1,6 +1,7 @@
 """The checks that every entrance of the engine makes on its arguments."""
 
 from collections.abc import Collection
+from datetime import date, time, timedelta
 from numbers import Real
 from typing import TypeVar
 
@@ -14,7 +15,9 @@ Option = TypeVar("Option")
 MAX_SEED = 2**32 - 1  # the most that NumPy's legacy generator takes
 
 # What NumPy would turn into floats without a word, though the result means something else.
-_NOT_REAL = {"c": "complex numbers", "M": "dates", "m": "durations"}
+_NOT_REAL = {"c": "complex numbers", "M": "dates", "m": "durations", "V": "records"}
+# pandas' own dates, durations and NaT derive from these.
+_OBJECT_KINDS = {date: "M", time: "M", timedelta: "m"}
 
 
 def real_array(values: object, name: str) -> Floats:
@@ -32,7 +35,8 @@ def real_array(values: object, name: str) -> Floats:
             return array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
     except (TypeError, ValueError):
         raise InputError(
-            f"{name} is not a rectangular array of real numbers; pass a dense NumPy array."
+            f"{name} is not a rectangular array of real numbers; "
+            "pass a dense one, without text or missing values."
         ) from None
     raise InputError(f"{name} holds {_NOT_REAL[min(kinds)]}; convert them to real numbers first.")
 
@@ -89,4 +93,9 @@ def _has_masked(values: object) -> bool:
 def _kinds(array: np.ndarray) -> set[str]:
     if not array.dtype.hasobject:
         return {array.dtype.kind}
-    return {np.dtype(kind).kind for kind in set(map(type, array.flat))}
+    return set(map(_kind, set(map(type, array.flat))))
+
+
+def _kind(cls: type) -> str:
+    known = (kind for base, kind in _OBJECT_KINDS.items() if issubclass(cls, base))
+    return next(known, None) or np.dtype(cls).kind

@@ -5,10 +5,10 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
+from engine.checks import whole_number
 from engine.cli.terminal import print_json, printable, progress_bar
 from engine.data.observations import RegressionData, distinct
 from engine.data.tables import load_table, select
-from engine.errors import InputError
 from engine.progress import stage
 from engine.regression import MAX_DEGREE, Fit, Inference, Unavailable, infer, normal_equation
 
@@ -32,8 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not 1 <= arguments.degree <= MAX_DEGREE:
-        raise InputError(f"The degree cannot be {arguments.degree}; choose 1 to {MAX_DEGREE}.")
+    whole_number(arguments.degree, "The degree", 1, MAX_DEGREE)
     features = None if arguments.features is None else _names(arguments.features)
     with progress_bar() as progress:
         reading, fitting = stage(progress, 0, 0.7), stage(progress, 0.7, 1)

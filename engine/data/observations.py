@@ -1,11 +1,15 @@
 """Rows ready for a regression, with their names and an account of what was left behind."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats
+from engine.checks import one_of, real_number
+from engine.errors import InputError
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -27,11 +31,22 @@ class Input:
 
     @property
     def columns(self) -> list[str]:
+        """The names of its columns in X: its own, or one for each level but the baseline."""
         return [f"{self.name}={level}" for level in self.levels[1:]] if self.levels else [self.name]
+
+
+class Span(NamedTuple):
+    """The range of a numeric input. `middle` is its median, to four digits if that is in range."""
+
+    least: float
+    middle: float
+    greatest: float
 
 
 @dataclass(frozen=True)
 class Dropped:
+    """The rows that were left out for one reason."""
+
     reason: str
     count: int
     first_rows: tuple[int, ...]  # numbered as in the file
@@ -59,10 +74,12 @@ class RegressionData:
 
     @property
     def names(self) -> list[str]:
+        """A distinct name for each column of X."""
         return distinct(name for each in self.inputs for name in each.columns)
 
     @property
     def baselines(self) -> dict[str, str]:
+        """For each category, the level that has no column."""
         return {each.name: each.levels[0] for each in self.inputs if each.levels}
 
     def degrees(self, degree: int) -> list[int]:
@@ -79,10 +96,38 @@ class RegressionData:
         yield from (f"The baseline of '{name}' is '{to}'." for name, to in self.baselines.items())
         yield from self.notes
 
+    def spans(self) -> dict[str, Span]:
+        """The least, a middle and the greatest value of each numeric input, by its name."""
+        spans, start = {}, 0
+        for each in self.inputs:
+            if not each.levels:
+                quantiles = np.quantile(self.X[:, start], [0, 0.5, 1], method="nearest")
+                low, median, high = quantiles.tolist()
+                short = float(f"{median:.4g}")
+                spans[each.name] = Span(low, short if low <= short <= high else median, high)
+            start += len(each.columns)
+        return spans
+
     def encode(self, typed: Mapping[str, float | str]) -> Floats:
-        """One row of X from a value for each input."""
+        """Turn a value for each input into a row of X.
+
+        Args:
+            typed: By each input's name, a number or one of a category's levels.
+
+        Returns:
+            The row, shape (1, columns).
+
+        Raises:
+            InputError: If an input is absent, a level is unknown, or a number is not one.
+        """
         row: list[float] = []
         for each in self.inputs:
-            value = typed[each.name]
-            row += [value == level for level in each.levels[1:]] if each.levels else [float(value)]
+            if each.name not in typed:
+                raise InputError(f"There is no value for '{each.name}'; give one.")
+            value, name = typed[each.name], f"'{each.name}'"
+            if each.levels:
+                one_of(value, name, each.levels)
+                row += [value == level for level in each.levels[1:]]
+            else:
+                row.append(real_number(value, name, -sys.float_info.max, sys.float_info.max))
         return np.array([row], float)

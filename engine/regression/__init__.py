@@ -1,25 +1,57 @@
 """Linear least squares: exact solutions, their statistics, and gradient descent."""
 
-from engine.regression.crossover import Crossover, measure_crossover
-from engine.regression.descent import Descent, gradient_descent
-from engine.regression.exact import MAX_DEGREE, MAX_TERMS, normal_equation
-from engine.regression.fit import Fit
-from engine.regression.inference import Bands, Inference, Unavailable, infer, qq_points
-from engine.regression.landscape import Landscape, survey
+from engine.regression.analysis.cross_validation import (
+    ErrorCurves,
+    degrees_to_try,
+    error_by_bandwidth,
+    error_by_degree,
+)
+from engine.regression.analysis.diagnostics import (
+    MAX_LOCAL_RESIDUALS,
+    Residuals,
+    Surface,
+    prediction_surface,
+    qq_points,
+    residuals,
+)
+from engine.regression.analysis.inference import Bands, Inference, Unavailable, infer
+from engine.regression.analysis.script import numpy_script
+from engine.regression.analysis.textbook import Working, correct_digits, working
+from engine.regression.descent.contours import Contours, MovingLine, loss_contours, moving_line
+from engine.regression.descent.crossover import (
+    CROSSOVER_MEGABYTES,
+    FIXED_FEATURES,
+    FIXED_ROWS,
+    TUTORIAL_ROWS,
+    Crossover,
+    Sweep,
+    Timing,
+    measure_crossover,
+)
+from engine.regression.descent.landscape import Landscape, loss_landscape
+from engine.regression.descent.rates import MAX_RATE, MIN_RATE, Rates, learning_rates
+from engine.regression.descent.solve import MAX_STEPS, STARTS, Descent, gradient_descent
+from engine.regression.descent.updates import METHODS
+from engine.regression.exact.result import Fit
+from engine.regression.exact.solve import MAX_DEGREE, MAX_TERMS, normal_equation
 from engine.regression.local import LocalFit, local_fit
-from engine.regression.rates import Rates, learning_rates
+from engine.regression.memory import descent_megabytes, fit_megabytes
 from engine.regression.sampling import grid, plot_sample
-from engine.regression.script import numpy_script
-from engine.regression.synthetic import random_data, true_coefficients, true_values
-from engine.regression.updates import METHODS
-from engine.regression.validation import ErrorCurves, error_by_bandwidth, error_by_degree
-from engine.regression.views import Contours, MovingLine, loss_contours, moving_line
-from engine.regression.working import Working, correct_digits, working
+from engine.regression.synthetic import Recipe, random_data
 
 __all__ = [
+    "CROSSOVER_MEGABYTES",
+    "FIXED_FEATURES",
+    "FIXED_ROWS",
     "MAX_DEGREE",
+    "MAX_LOCAL_RESIDUALS",
+    "MAX_RATE",
+    "MAX_STEPS",
     "MAX_TERMS",
     "METHODS",
+    "MIN_RATE",
+    "STARTS",
+    "TUTORIAL_ROWS",
     "Bands",
     "Contours",
     "Crossover",
@@ -31,26 +63,34 @@ __all__ = [
     "LocalFit",
     "MovingLine",
     "Rates",
+    "Recipe",
+    "Residuals",
+    "Surface",
+    "Sweep",
+    "Timing",
     "Unavailable",
     "Working",
     "correct_digits",
+    "degrees_to_try",
+    "descent_megabytes",
     "error_by_bandwidth",
     "error_by_degree",
+    "fit_megabytes",
     "gradient_descent",
     "grid",
     "infer",
     "learning_rates",
     "local_fit",
     "loss_contours",
+    "loss_landscape",
     "measure_crossover",
     "moving_line",
     "normal_equation",
     "numpy_script",
     "plot_sample",
+    "prediction_surface",
     "qq_points",
     "random_data",
-    "survey",
-    "true_coefficients",
-    "true_values",
+    "residuals",
     "working",
 ]

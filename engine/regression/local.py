@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
+from engine.checks import real_number
 from engine.errors import InputError
 from engine.kernels.threads import blocks
 from engine.progress import Progress, silent
-from engine.regression.checks import as_features, as_problem, require_between, require_finite
+from engine.regression.checks import Labels, as_problem, column_labels
+from engine.regression.exact.cross_products import CrossProducts
 from engine.regression.sampling import random_rows
+from engine.regression.scaling import Scaling, standardise
 
 MAX_LOCAL_FEATURES = 30
 MAX_LOCAL_ROWS = 5000
@@ -25,22 +28,45 @@ _FARTHEST = 1e100
 
 @dataclass(frozen=True)
 class LocalFit:
-    """`rows_used` is less than `rows` if a sample had to do. Scores are from up to 2,000 rows."""
+    """The result of `local_fit`.
+
+    Attributes:
+        bandwidth: The width of the weights, in standard deviations of the features.
+        rows: The number of rows given; `rows_used` is less if a sample had to do.
+        mean_squared_error: On up to 2,000 of the rows.
+        r_squared: On the same rows; None for a target that does not vary.
+    """
 
     bandwidth: float
     rows: int
     rows_used: int
     mean_squared_error: float
     r_squared: float | None
-    centre: Floats = field(repr=False)  # of the features and then the target, like `spread`
-    spread: Floats = field(repr=False)
+    products: CrossProducts = field(repr=False)
+    scaling: Scaling = field(repr=False)  # of the features and then the target
     anchors: Floats = field(repr=False)  # where weights are taken: rows, or narrow cells of rows
     moments: Floats = field(repr=False)  # each anchor's sum of [1, x]ᵀ[1, x, y]
 
+    @property
+    def rmse(self) -> float:
+        """The root of the mean squared error, in the target's units."""
+        return float(np.sqrt(self.mean_squared_error))
+
     def predict(self, X: ArrayLike, progress: Progress = silent) -> Floats:
-        features = as_features(X, self.anchors.shape[1])
-        require_finite(features, "X")
-        points = (features - self.centre[:-1]) / self.spread[:-1]
+        """Fit a weighted line at each row of X, and evaluate it there.
+
+        Args:
+            X: Shape (rows, features), matched by name as in `Fit.predict`.
+            progress: Called with the share done; raising from it stops the work.
+
+        Returns:
+            The predictions, shape (rows,).
+
+        Raises:
+            InputError: If a feature is absent, not finite or extremely far from the data, or
+                there are too many rows to predict at once.
+        """
+        points = self.scaling[:-1].apply(self.products.new_features(X))
         if abs(points).max(initial=0) > _FARTHEST:
             raise InputError("That is too far from the data to predict; stay nearer to it.")
         if points.shape[1] == 1 and len(points) > MAX_LOCAL_ROWS:
@@ -50,8 +76,7 @@ class LocalFit:
             values: Floats = np.interp(points[:, 0], edges, self._at(edges[:, None], progress))
         else:
             values = self._at(points, progress)
-        predictions: Floats = values * self.spread[-1] + self.centre[-1]
-        return predictions
+        return self.scaling[-1].undo(values)
 
     def _at(self, points: Floats, progress: Progress) -> Floats:
         if len(points) > (limit := int(_MAX_WORK / max(self.moments.size, 60 * len(self.anchors)))):
@@ -79,33 +104,51 @@ class LocalFit:
 def local_fit(
     X: ArrayLike, y: ArrayLike, bandwidth: float = 0.3, progress: Progress = silent
 ) -> LocalFit:
-    """Weigh each row by exp(−d² / 2 · bandwidth²), d its distance in standard deviations."""
+    """Prepare a locally weighted linear regression.
+
+    The prediction at a point minimises Σ w · (line − y)² with w = exp(−d² / 2 · bandwidth²),
+    where d is a row's distance from the point in standard deviations. Beyond 5,000 rows, one
+    feature's rows are pooled in narrow cells, and several features' rows are sampled.
+
+    Args:
+        X: Shape (rows, features) with up to 30 features, or (rows,) for one.
+        y: The target, shape (rows,).
+        bandwidth: From 0.001 to a million. A wide one gives the ordinary straight line.
+        progress: Called with the share done; raising from it stops the work.
+
+    Returns:
+        A model that predicts, with its error on the fitted rows.
+
+    Raises:
+        InputError: If a value is missing or not a real number, the shapes disagree, or the
+            bandwidth or the number of features is out of range.
+    """
+    labels = column_labels(X)
     X, y = as_problem(X, y)
-    fit = unscored_local_fit(X, y, bandwidth)
+    fit = unscored_local_fit(X, y, bandwidth, labels)
     rows = random_rows(len(y), _SCORED_ROWS)
-    unit = float(fit.spread[-1])
+    unit = float(fit.scaling.spread[-1])
     error = float(np.mean(((fit.predict(X[rows], progress) - y[rows]) / unit) ** 2))
-    variance = float(np.var((y[rows] - fit.centre[-1]) / unit))
+    variance = float(np.var(fit.scaling[-1].apply(y[rows])))
     r_squared = 1 - error / variance if variance else None
     return replace(fit, mean_squared_error=error * unit * unit, r_squared=r_squared)
 
 
-def unscored_local_fit(X: Floats, y: Floats, bandwidth: float) -> LocalFit:
-    require_between(bandwidth, "The bandwidth", 1e-3, 1e6)
+def unscored_local_fit(
+    X: Floats, y: Floats, bandwidth: float, labels: Labels | None = None
+) -> LocalFit:
+    """`local_fit` on checked arrays, without the cost of measuring its error."""
+    real_number(bandwidth, "The bandwidth", 1e-3, 1e6)
     if X.shape[1] > MAX_LOCAL_FEATURES:
         raise InputError(
             f"A locally weighted fit takes up to {MAX_LOCAL_FEATURES} features, "
             f"not {X.shape[1]:,}; choose fewer."
         )
-    require_finite(X, "X")
-    require_finite(y, "y")
+    products = CrossProducts.of(X, y, labels)
+    scaling, _ = standardise(products)
     rows = random_rows(len(y), MAX_LOCAL_ROWS) if X.shape[1] > 1 else slice(None)
-    table = np.vstack([X[rows].T, y[rows]], dtype=np.float64)
-    centre = np.clip(table.mean(axis=1), table.min(axis=1), table.max(axis=1))
-    table -= centre[:, None]
-    reach = abs(table).max(axis=1)
-    spread = np.array([r * (t / r).std() if r else 1.0 for t, r in zip(table, reach, strict=True)])
-    table = np.vstack([np.ones(table.shape[1]), table / spread[:, None]])
+    standardised = scaling.apply(np.vstack([X[rows].T, y[rows]]).T)
+    table = np.vstack([np.ones(len(standardised)), standardised.T])
     if table.shape[1] > MAX_LOCAL_ROWS:
         cells = ((table[1] - table[1].min()) * (_CELLS_A_BANDWIDTH / bandwidth)).astype(np.int64)
         if cells.max() > len(cells):
@@ -117,5 +160,5 @@ def unscored_local_fit(X: Floats, y: Floats, bandwidth: float) -> LocalFit:
     anchors = moments[:, 0, 1:-1] / moments[:, 0, :1]
     moments = np.ascontiguousarray(moments)
     return LocalFit(
-        bandwidth, len(y), table.shape[1], np.nan, None, centre, spread, anchors, moments
+        bandwidth, len(y), table.shape[1], np.nan, None, products, scaling, anchors, moments
     )

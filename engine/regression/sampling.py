@@ -1,10 +1,16 @@
 """Choosing rows and positions where all of them would be too many."""
 
+import sys
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
+from engine.checks import finite_range, real_array, whole_number
+from engine.regression.checks import as_problem
 
 _MARGIN = 0.03
+_MAX_GRID = 1_000_000
 _EXTREME_FEATURES = 2
 
 
@@ -15,8 +21,22 @@ def random_rows(count: int, limit: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))
 
 
-def plot_sample(X: Floats, y: Floats, limit: int = 2000) -> Ints:
-    """Rows to draw: a random sample, with the extremes of the target and the first features."""
+def plot_sample(X: ArrayLike, y: ArrayLike, limit: int = 2000) -> Ints:
+    """Choose rows to draw: a fixed sample, with the extremes of the target and two features.
+
+    Args:
+        X: Shape (rows, features).
+        y: The target, shape (rows,).
+        limit: The most rows to choose.
+
+    Returns:
+        Their indices, ascending.
+
+    Raises:
+        InputError: If the shapes disagree, or the limit is not a positive whole number.
+    """
+    X, y = as_problem(X, y)
+    whole_number(limit, "The number of rows to draw", 1, sys.maxsize)
     if len(y) <= limit:
         return np.arange(len(y))
     columns = [y, *X.T[:_EXTREME_FEATURES]]
@@ -25,8 +45,20 @@ def plot_sample(X: Floats, y: Floats, limit: int = 2000) -> Ints:
     return np.union1d(extremes, others[random_rows(len(others), limit - len(extremes))])
 
 
-def grid(values: Floats, count: int = 200) -> Floats:
-    """Evenly spaced positions over the range of `values` and a little beyond."""
-    low, high = float(values.min()), float(values.max())
+def grid(values: ArrayLike, count: int = 200) -> Floats:
+    """Space positions evenly over the range of some values and a little beyond.
+
+    Args:
+        values: Of any shape. If all are equal, the grid still has some width.
+        count: The number of positions, at least 2.
+
+    Returns:
+        The positions, ascending, shape (count,).
+
+    Raises:
+        InputError: If a value is not a finite number, or the count is out of range.
+    """
+    whole_number(count, "The number of positions", 2, _MAX_GRID)
+    low, high = finite_range(real_array(values, "A value"), "A value")
     margin = _MARGIN * (high - low) or max(_MARGIN * abs(low), 1.0)
     return np.linspace(low - margin, high + margin, count)

@@ -11,7 +11,7 @@ from engine.regression import (
     moving_line,
     random_data,
 )
-from engine.regression.crossover import crossing
+from engine.regression.descent.crossover import crossing
 from tests.regression.references import design_matrix
 
 RUNAWAY_X = np.array([[1.0], [2], [3], [4], [35]])

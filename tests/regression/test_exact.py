@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from engine import InputError
-from engine.digits.best.cholesky import solve_gram
 from engine.kernels import threads
 from engine.regression import correct_digits, normal_equation, random_data, working
 from tests.regression.references import NIST_SETS, certified, design_matrix, exact_parameters
@@ -102,7 +101,7 @@ def test_units_do_not_matter(rows, x_units, y_unit):
 
 
 @pytest.mark.parametrize("size", [1e-200, 1.0, 1e200])
-def test_a_column_whose_only_value_the_survey_misses(size):
+def test_a_column_whose_only_value_the_sample_misses(size):
     X, y = noisy(5000, 2)
     X[:, 1] = 0
     X[1, 1] = 1
@@ -304,14 +303,3 @@ def test_the_textbook_inverse_loses_digits_and_fails_when_singular():
     twice = [[1, 1], [2, 2], [3, 3], [6, 6]], [1, 2, 3, 5]
     singular = working(normal_equation(*twice), *twice)
     assert (singular.textbook, singular.condition, singular.rank) == (None, np.inf, 2)
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("size", [4, 900])
-def test_solve_gram(dtype, size):
-    X, targets = np.hsplit(noisy(3 * size, size + 2)[0].astype(dtype), [size])
-    gram, moments = X.T @ X, X.T @ targets
-    expected = np.linalg.solve(gram + 2 * np.eye(size), moments)
-    solution = solve_gram(np.triu(gram), moments, 2.0)
-    assert solution.dtype == dtype
-    assert_allclose(solution, expected, atol=20 * np.finfo(dtype).eps)

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from engine import InputError
-from engine.regression import grid, plot_sample, random_data, true_values
+from engine.regression import Recipe, grid, plot_sample, random_data
 
 
 def test_the_defaults_are_the_tutorial_s_draws():
@@ -18,7 +18,7 @@ def test_the_options_shape_the_data():
     truth = {"slope": 6, "intercept": -1, "curve": 0.5, "duplicate": True}
     X, y = random_data(50_000, 3, 0, correlation=0.8, centre=10, spread=2, **truth)
     assert_allclose(y, -1 + X[:, :3] @ [6, -3, 2] + 0.5 * X[:, 0] ** 2)
-    assert_array_equal(y, true_values(X, **truth))
+    assert_array_equal(y, Recipe(features=3, **truth).truth(X))
     assert_allclose(np.corrcoef(X.T)[1], [0.8, 1, 0.8, 0.8], atol=0.01)
     assert_allclose([X.mean(), X.std()], [10, 2], atol=0.03)
     assert_array_equal(X[:, 3], X[:, 0])

@@ -1,6 +1,6 @@
 """A short NumPy script that reproduces a fit. Users' words enter it only through `ascii`."""
 
-from engine.regression.fit import Fit
+from engine.regression.exact.result import Fit
 from engine.regression.local import SLOPE_DAMPING, LocalFit
 
 _LOADING = '''\
@@ -61,7 +61,7 @@ X = np.column_stack([X[:, j] ** k for j, k in terms])
 """
 _CENTRED = "A, b = X - X.mean(axis=0), y - y.mean()  # centring takes care of the intercept\n"
 _RIDGE = """\
-ridge = {ridge!r}  # as extra rows that pull each coefficient toward zero
+ridge = {ridge!r}  # as extra rows whose targets are zero
 A = np.vstack([A, np.sqrt(ridge) * np.eye(A.shape[1])])
 b = np.append(b, np.zeros(A.shape[1]))
 """
@@ -82,7 +82,17 @@ for name, coefficient in zip({names}, coefficients):
 
 
 def numpy_script(fit: Fit | LocalFit, target: str = "y", data_file: str = "data.csv") -> str:
-    """It reads a CSV file with one header row, the features in order, and the target last."""
+    """Write a script that repeats a fit with NumPy alone, to NumPy's own accuracy.
+
+    Args:
+        fit: From `normal_equation` or `local_fit`.
+        target: The name to print for the target.
+        data_file: The CSV file beside the script: one header row, the features in order, and the
+            target last.
+
+    Returns:
+        Python source, in ASCII.
+    """
     loading = _LOADING.format(file=ascii(data_file), target=ascii(target))
     if isinstance(fit, LocalFit):
         return loading + _LOCAL.format(bandwidth=float(fit.bandwidth), damping=SLOPE_DAMPING)

@@ -6,19 +6,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
-from engine.checks import whole_number
+from engine.checks import real_number, whole_number
 from engine.errors import InputError
 from engine.progress import Progress, silent, stage
-from engine.regression import triangles
-from engine.regression.checks import as_problem, out_of_range, require_between, require_finite
-from engine.regression.compensated import Pair
-from engine.regression.dependence import find_dependence, rounding_noise
-from engine.regression.design import Design
-from engine.regression.explanation import dependent_terms, route_and_reason, term_names
-from engine.regression.factors import Factors, by_cholesky
-from engine.regression.fit import Fit, Solution
-from engine.regression.refinement import refine
-from engine.regression.shrinking import shrink, with_penalty
+from engine.regression.checks import as_flag, as_problem, column_labels, out_of_range
+from engine.regression.exact.compensated import Pair
+from engine.regression.exact.cross_products import CrossProducts
+from engine.regression.exact.dependence import rank_revealing_qr, rounding_noise
+from engine.regression.exact.design import Design
+from engine.regression.exact.factorisation import by_cholesky
+from engine.regression.exact.refinement import refine
+from engine.regression.exact.result import (
+    Fit,
+    Solution,
+    dependent_terms,
+    route_and_reason,
+    term_names,
+)
+from engine.regression.exact.ridge import regularise, with_penalty
 
 MAX_DEGREE = 20
 MAX_TERMS = 4000
@@ -29,7 +34,6 @@ _FEW_CELLS = 20_000  # refinement costs next to nothing
 # Below this size it is also worth the digits of an intercept that is a small difference.
 _MANY_CELLS = 1_000_000
 _CANCELLATION = 100.0
-_SAFE_SQUARES = 1e200
 _EXPONENT_RANGE = 1000  # of two; a double's ends at about 1023
 
 Degree = int | Sequence[int]
@@ -46,13 +50,38 @@ def normal_equation(
 ) -> Fit:
     """Minimise ‖intercept + terms · coefficients − y‖² + ridge · ‖coefficients‖².
 
-    X is rows by features. The terms are each feature's powers up to `degree`, which may also be
-    given feature by feature. Where many coefficients fit equally well, the shortest are returned.
+    The terms are the powers of each feature, without products between features. Where many
+    coefficients fit equally well, those of minimum norm are returned. The solver is Cholesky or
+    QR, as the condition number allows, with iterative refinement in extra precision.
+
+    Args:
+        X: Shape (rows, features), or (rows,) for one feature. It is neither changed nor kept.
+        y: The target, shape (rows,) or (rows, 1).
+        intercept: Whether to fit a constant term. It is never penalised.
+        degree: The highest power, from 1 to `MAX_DEGREE`: one for all features, or one for each.
+        ridge: The penalty on the coefficients in the data's own units; 0 for none.
+        names: A name for each feature, used in `terms`. `predict` matches a data frame's columns
+            to the column names of X or, if X has none, to these.
+        progress: Called with the share done; raising from it stops the work.
+
+    Returns:
+        The coefficients, with the rank, the dependent terms and the route taken.
+
+    Raises:
+        InputError: If a value is missing, masked, infinite or not a real number, the shapes
+            disagree, an option is invalid, or the model is past the limits of size or range.
     """
+    labels = column_labels(X)
     X, y = as_problem(X, y)
+    intercept = as_flag(intercept, "The intercept option")
     degrees = _checked_degrees(degree, *X.shape)
-    require_between(ridge, "The ridge penalty", 0, 1e100)
-    design, gram = _surveyed_gram(X, y, bool(intercept), degrees, stage(progress, 0, 0.3))
+    ridge = real_number(ridge, "The ridge penalty", 0, 1e100)
+    names = _checked_names(names, X.shape[1])
+    products = CrossProducts.of(X, y, labels or names, intercept, degrees, stage(progress, 0, 0.3))
+    design, gram = products.design, products.gram
+    exponents = np.log2(design.scale)
+    if abs(degrees * exponents[:-1] - exponents[-1]).max() > _EXPONENT_RANGE:
+        raise out_of_range()
     terms = term_names(design, names)
     lengths = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
     noise = rounding_noise(design, lengths[:-1], X)
@@ -60,8 +89,7 @@ def normal_equation(
     factors = by_cholesky(gram, lengths, noise) if len(y) >= design.size else None
     by_qr = factors is None
     if factors is None:
-        triangle = triangles.by_qr(design, X, y, stage(progress, 0.3, 0.7))
-        factors = Factors.of(triangle, find_dependence(triangle, noise, design.intercept))
+        factors = rank_revealing_qr(design, X, y, lengths[:-1], noise, stage(progress, 0.3, 0.7))
     penalty, solved = with_penalty(factors, design, ridge)
     start = solved.inverse @ solved.explained
     weights: Pair = start, np.zeros_like(start)
@@ -71,14 +99,14 @@ def normal_equation(
         weights, squares = refine(design, X, y, solved, penalty, lengths, stage(progress, 0.7, 1))
     squares = max(squares - float(np.sum((penalty @ weights[0]) ** 2)), 0.0)
 
-    shrunk = shrink(weights, solved, design, 0 if len(penalty) else ridge, noise, lengths[-1])
-    parameters, squares = shrunk.parameters, squares + shrunk.added_squares
+    answer = regularise(weights, solved, design, 0 if len(penalty) else ridge, noise, lengths[-1])
+    parameters, squares = answer.parameters, squares + answer.added_squares
     if not np.isfinite(parameters).all():
         raise out_of_range()
 
     total = float(gram[-1, -1] - design.intercept * gram[0, -1] ** 2 / len(y))
     route, reason = route_and_reason(
-        design, len(y), factors, by_qr, refined, ridge, shrunk.is_shortest
+        design, len(y), factors, by_qr, refined, ridge, answer.is_minimum_norm
     )
     unit = float(design.scale[-1])
     return Fit(
@@ -90,31 +118,12 @@ def normal_equation(
         route=route,
         reason=reason,
         rows=len(y),
-        ridge=float(ridge),
+        ridge=ridge,
         mean_squared_error=squares / len(y) * unit * unit,
         r_squared=max(1 - squares / total, 0.0) if total > 0 else None,
-        solution=Solution(design, shrunk.weights, lengths, factors.inverse, total),
+        solution=Solution(design, answer.weights, lengths, factors.inverse, squares, total),
+        products=products,
     )
-
-
-def _surveyed_gram(
-    X: Floats, y: Floats, intercept: bool, degrees: Ints, progress: Progress
-) -> tuple[Design, Floats]:
-    """A design and its Gram matrix. NaN and infinity show there, which spares a pass to check."""
-    with np.errstate(all="ignore"):
-        design = Design.suited_to(X, y, intercept, degrees)
-    gram = design.gram(X, y, progress)
-    sizes = np.append(gram.diagonal(), design.scale)
-    if not (sizes.min() > 1 / _SAFE_SQUARES and sizes.max() < _SAFE_SQUARES):
-        require_finite(X, "X")
-        require_finite(y, "y")
-        surveyed, design = design, design.rescaled(X, y)
-        if (design.scale != surveyed.scale).any():
-            gram = design.gram(X, y, progress)
-    exponents = np.log2(design.scale)
-    if abs(degrees * exponents[:-1] - exponents[-1]).max() > _EXPONENT_RANGE:
-        raise out_of_range()
-    return design, gram
 
 
 def _worth_refining(design: Design, rows: int, condition: float, weights: Floats) -> bool:
@@ -138,3 +147,12 @@ def _checked_degrees(degree: Degree, rows: int, features: int) -> Ints:
             "use fewer features or a lower degree."
         )
     return degrees
+
+
+def _checked_names(names: Sequence[str] | None, features: int) -> tuple[str, ...] | None:
+    if names is None:
+        return None
+    listed = (names,) if isinstance(names, str) else tuple(names)
+    if len(listed) != features:
+        raise InputError(f"There are {len(listed)} names for {features} features; give one each.")
+    return listed

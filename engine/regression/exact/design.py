@@ -19,11 +19,11 @@ from numpy.typing import NDArray
 from engine.arrays import Bools, Floats, Ints
 from engine.kernels.threads import blocks, parallel_map
 from engine.progress import Progress, silent
-from engine.regression.compensated import Pair, multiply, power_of_two, two_sum
+from engine.regression.exact.compensated import EPSILON, Pair, multiply, power_of_two, two_sum
 
 Result = TypeVar("Result")
 
-_SURVEYED_ROWS = 512
+_SAMPLED_ROWS = 512
 _SAFE_SIZE = 1e40  # from its inverse up to this, squares and their sums are far from overflow
 _BLOCK_CELLS = 2**16  # stays in the processor's cache
 _THREADED_CELLS = 4_000_000
@@ -44,7 +44,7 @@ class Design:
     @classmethod
     def suited_to(cls, X: Floats, y: Floats, intercept: bool, degrees: Ints) -> "Design":
         """Judged from a sample of rows; `rescaled` mends the scales if that misleads."""
-        rows = slice(None, None, max(1, len(y) // _SURVEYED_ROWS))
+        rows = slice(None, None, max(1, len(y) // _SAMPLED_ROWS))
         sample = np.vstack([X[rows].T, y[rows]], dtype=np.float64)
         # Clipped, the mean of a constant column is exactly that constant.
         mean = np.clip((sample / sample.shape[1]).sum(1), sample.min(1), sample.max(1))
@@ -53,15 +53,17 @@ class Design:
 
     def rescaled(self, X: Floats, y: Floats) -> "Design":
         low, high = np.append(X.min(0), y.min()), np.append(X.max(0), y.max())
-        reach = np.maximum(high - self.shift, self.shift - low)
-        reach = np.where(reach > 0, reach, abs(self.shift))
-        needed = (np.append(self.degrees, 1) > 1) | (reach > _SAFE_SIZE) | (reach < 1 / _SAFE_SIZE)
-        return replace(self, scale=np.where(needed, power_of_two(reach), 1.0))
+        extent = np.maximum(high - self.shift, self.shift - low)
+        extent = np.where(extent > 0, extent, abs(self.shift))
+        needed = (
+            (np.append(self.degrees, 1) > 1) | (extent > _SAFE_SIZE) | (extent < 1 / _SAFE_SIZE)
+        )
+        return replace(self, scale=np.where(needed, power_of_two(extent), 1.0))
 
     @cached_property
     def present(self) -> Bools:
         """Powers by features: the terms of the model, which come in this array's order."""
-        return np.arange(self.degrees.max())[:, None] < self.degrees
+        return np.arange(self.degrees.max(initial=1))[:, None] < self.degrees
 
     @cached_property
     def size(self) -> int:
@@ -106,9 +108,16 @@ class Design:
         return pair
 
     def row_blocks(self, rows: int) -> list[slice]:
-        return blocks(rows, max(_BLOCK_CELLS // (self.size + 1), min(8 * self.size, 4096)))
+        return blocks(rows, self._block_rows)
 
-    def sweep(
+    def summation_error(self, rows: int) -> float:
+        """A bound on the relative rounding of a sum over all rows, within blocks and across them.
+
+        Errors on random values mostly cancel. On repeated values, such as 0 and 1, they add up.
+        """
+        return EPSILON * (min(rows, self._block_rows) + rows / self._block_rows)
+
+    def reduce_blocks(
         self,
         X: Floats,
         y: Floats,
@@ -142,7 +151,7 @@ class Design:
                     total += block.T @ block
             return total
 
-        total, *others = self.sweep(X, y, add_up, progress)
+        total, *others = self.reduce_blocks(X, y, add_up, progress)
         with np.errstate(all="ignore"):
             return sum(others, total)
 
@@ -184,6 +193,10 @@ class Design:
             parts = np.append(multiply(weights, (factors, 0 * factors)), offsets[-1])
             theta[0] = math.fsum(parts) * float(self.scale[-1])
         return theta
+
+    @property
+    def _block_rows(self) -> int:
+        return max(_BLOCK_CELLS // (self.size + 1), min(8 * self.size, 4096))
 
     def _empty(self, X: Floats) -> Floats:
         # NumPy's inner loops should run along the longer stretch of memory.

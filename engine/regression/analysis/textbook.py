@@ -7,17 +7,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
-from engine.progress import Progress, silent
-from engine.regression.checks import as_problem
-from engine.regression.dependence import EPSILON
-from engine.regression.fit import Fit
+from engine.checks import real_array
+from engine.errors import InputError
+from engine.progress import Progress, silent, stage
+from engine.regression.exact.compensated import EPSILON
+from engine.regression.exact.result import Fit
 
 ALL_DIGITS = 16.0
 
 
 @dataclass(frozen=True)
 class Working:
-    """`condition` is that of X as given; XᵀX has its square. `textbook` is None if `inv` fails."""
+    """The result of `working`, with a row for each of `names`.
+
+    Attributes:
+        gram: XᵀX, where X has a column for each parameter; `moments` is Xᵀy.
+        condition: That of X as given, infinite if it is singular. XᵀX has its square.
+        textbook: θ by the explicit inverse, or None if that fails.
+        textbook_digits: How many digits of its worst entry are right.
+    """
 
     names: tuple[str, ...]
     gram: Floats
@@ -29,10 +37,26 @@ class Working:
 
 
 def working(fit: Fit, X: ArrayLike, y: ArrayLike, progress: Progress = silent) -> Working:
-    """The matrices of `fit` in the data's own units. A ridge penalty is added only to invert."""
+    """Form XᵀX and Xᵀy in the data's own units, and solve by the explicit inverse.
+
+    Args:
+        fit: From `normal_equation`. Its ridge penalty is added only to invert.
+        X: The features that it was fitted to, shape (rows, features).
+        y: The target that it was fitted to, shape (rows,).
+        progress: Called with the share done; raising from it stops the work.
+
+    Returns:
+        The matrices, the condition number, and the textbook's answer with its correct digits.
+
+    Raises:
+        InputError: If the fit is a local one, or the rows are not the fit's.
+    """
+    if not isinstance(fit, Fit):
+        raise InputError("Only a fit by the normal equation has one XᵀX to show.")
+    X, y = fit.products.own_rows(X, y, stage(progress, 0, 0.5))
     design = fit.solution.design
     plain = replace(design, shift=np.zeros_like(design.shift), scale=np.ones_like(design.scale))
-    products = plain.gram(*as_problem(X, y), progress)
+    products = plain.gram(X, y, stage(progress, 0.5, 1))
     gram, moments = products[:-1, :-1], products[:-1, -1]
     penalty = np.diag(fit.ridge * (np.arange(design.size) >= design.intercept))
     textbook, digits = None, 0.0
@@ -45,9 +69,20 @@ def working(fit: Fit, X: ArrayLike, y: ArrayLike, progress: Progress = silent) -
 
 
 def correct_digits(values: ArrayLike, exact: ArrayLike) -> float:
-    """NIST's log relative error for the worst entry; the absolute error where `exact` is zero."""
-    exact = np.asarray(exact, dtype=np.float64)
-    error = np.max(abs(np.asarray(values) - exact) / np.where(exact == 0, 1, abs(exact)))
+    """Count the correct digits of the worst entry, as NIST's log relative error.
+
+    Args:
+        values: The numbers to judge.
+        exact: The right ones, of the same shape. Where one is zero, the absolute error counts.
+
+    Returns:
+        From 0 to 16.
+
+    Raises:
+        InputError: If either is not an array of real numbers.
+    """
+    values, exact = real_array(values, "values"), real_array(exact, "exact").astype(np.float64)
+    error = np.max(abs(values - exact) / np.where(exact == 0, 1, abs(exact)))
     return max(0.0, float(-np.log10(max(error, 10**-ALL_DIGITS))))
 
 

@@ -13,10 +13,10 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats
+from engine.checks import real_number, whole_number
 from engine.kernels.threads import blocks
 from engine.progress import Progress, silent
-from engine.regression.checks import require_between
-from engine.regression.updates import plain
+from engine.regression.descent.updates import plain
 
 TUTORIAL_ROWS = 20_000
 FIXED_FEATURES = 20
@@ -33,6 +33,8 @@ _REPEAT_SHARE = 0.02  # of the budget, spent at most on repeating one size
 
 @dataclass(frozen=True)
 class Timing:
+    """The best time of each method on one size of problem, and the steps that descent took."""
+
     rows: int
     features: int
     exact_seconds: float
@@ -57,6 +59,8 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Crossover:
+    """Timings as rows grow at `FIXED_FEATURES`, and as features grow at `FIXED_ROWS`."""
+
     by_rows: Sweep
     by_features: Sweep
 
@@ -69,13 +73,34 @@ def measure_crossover(
     feature_counts: Sequence[int] = FEATURE_COUNTS,
     progress: Progress = silent,
 ) -> Crossover:
-    """Time both methods to `tolerance`, as in `gradient_descent`, within about `seconds`.
+    """Time a bare solve of XᵀX against batch descent, on random problems of growing size.
 
-    `correlation`, between neighbouring features, decides how many steps descent needs.
+    Args:
+        seconds: The budget, up to 600. Sizes that would overrun it are left out, but the first of
+            each sweep is always timed.
+        tolerance: How near descent must come, as in `gradient_descent`.
+        correlation: Between neighbouring features, up to 0.49. More takes descent more steps.
+        row_counts: The sizes to try with `FIXED_FEATURES` features.
+        feature_counts: The sizes to try with `FIXED_ROWS` rows.
+        progress: Called with the share done; raising from it stops the work.
+
+    Returns:
+        Both sweeps, each with its timings and the size at which the faster method changes.
+
+    Raises:
+        InputError: If an argument is out of range.
     """
-    require_between(seconds, "The time budget", 0, 600)
-    require_between(tolerance, "The tolerance", 1e-12, 1)
-    require_between(correlation, "The correlation", 0, MAX_CORRELATION)
+    row_counts = sorted(
+        whole_number(rows, "A number of rows", 2 * FIXED_FEATURES, ROW_COUNTS[-1])
+        for rows in row_counts
+    )
+    feature_counts = sorted(
+        whole_number(features, "A number of features", 1, FEATURE_COUNTS[-1])
+        for features in feature_counts
+    )
+    real_number(seconds, "The time budget", 0, 600)
+    real_number(tolerance, "The tolerance", 1e-12, 1)
+    real_number(correlation, "The correlation", 0, MAX_CORRELATION)
     deadline = time.perf_counter() + seconds
     by_rows: list[Timing] = []
     by_features: list[Timing] = []
@@ -86,9 +111,9 @@ def measure_crossover(
         if timings and time.perf_counter() + _forecast(timings[-1], rows, features) > deadline:
             continue
         report = partial(progress, index / len(plan), f"Timing both on {rows:,} × {features:,}")
-        patience = seconds * _REPEAT_SHARE
+        repeat_seconds = seconds * _REPEAT_SHARE
         timings.append(
-            _time_both(*_problem(rows, features, correlation), tolerance, patience, report)
+            _time_both(*_problem(rows, features, correlation), tolerance, repeat_seconds, report)
         )
     return Crossover(_sweep(row_counts, by_rows), _sweep(feature_counts, by_features))
 
@@ -123,16 +148,15 @@ def _problem(rows: int, features: int, correlation: float) -> tuple[Floats, Floa
     for part in blocks(rows, _MIXED_ROWS):
         X[part, 1:] = np.cos(angle) * X[part, 1:] + np.sin(angle) * X[part, :-1]
     X[:, 0] = 1
-    return X, X @ random.standard_normal(features + 1) / features**0.5 + random.standard_normal(
-        rows
-    )
+    signal = X @ random.standard_normal(features + 1) / features**0.5
+    return X, signal + random.standard_normal(rows)
 
 
 def _time_both(
-    X: Floats, y: Floats, tolerance: float, patience: float, report: Callable[[], None]
+    X: Floats, y: Floats, tolerance: float, repeat_seconds: float, report: Callable[[], None]
 ) -> Timing:
     """The best of a few runs each."""
-    stop = time.perf_counter() + patience
+    stop = time.perf_counter() + repeat_seconds
     exact_seconds = descent_seconds = np.inf
     for _ in range(_REPEATS):
         report()
@@ -161,14 +185,14 @@ def _descend(
     for _ in range(_POWER_STEPS):
         direction = gradient(direction / np.linalg.norm(direction), 0.0)
     rate = 1 / float(np.linalg.norm(direction))
-    walk = plain(gradient, np.zeros_like(direction), itertools.repeat(rate))
+    iterates = plain(gradient, np.zeros_like(direction), itertools.repeat(rate))
     seconds, steps = time.perf_counter() - started, 0
 
-    near, gap = tolerance * y.std() * len(y) ** 0.5, np.inf
-    while gap > near:
+    close_enough, gap = tolerance * y.std() * len(y) ** 0.5, np.inf
+    while gap > close_enough:
         report()
         started = time.perf_counter()
-        theta = next(walk)
+        theta = next(iterates)
         seconds, steps = seconds + time.perf_counter() - started, steps + 1
         gap = float(np.linalg.norm(X @ (theta - exact)))
     return seconds, steps

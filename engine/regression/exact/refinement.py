@@ -6,10 +6,9 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.progress import Progress, silent, stage
-from engine.regression.compensated import Pair, power_of_two, split, two_sum
-from engine.regression.dependence import EPSILON
-from engine.regression.design import Design
-from engine.regression.factors import Factors
+from engine.regression.exact.compensated import EPSILON, Pair, power_of_two, split, two_sum
+from engine.regression.exact.design import Design
+from engine.regression.exact.factorisation import Factors
 
 _MAX_PASSES = 8
 _ENOUGH = 1e-20  # beyond a double, because going back to the data's own units cancels digits
@@ -25,14 +24,18 @@ def residual_moments(
 ) -> tuple[Floats, float]:
     """Bᵀr and rᵀr for the residuals r = y − B · weights. `lengths` are the norms of [B, y]."""
     bounds = power_of_two(lengths)
-    mix = np.append(-weights[0], 1.0), np.append(-weights[1], 0.0)
-    mix_high, mix_low = split(mix, power_of_two(float(abs(mix[0]) @ bounds)) / bounds)
+    combination = np.append(-weights[0], 1.0), np.append(-weights[1], 0.0)
+    leading_weights, trailing_weights = split(
+        combination, power_of_two(float(abs(combination[0]) @ bounds)) / bounds
+    )
 
     def add_up(parts: Iterator[tuple[Floats, Floats]]) -> tuple[Floats, Floats, float]:
         total, rest, squares = np.zeros_like(bounds), np.zeros_like(bounds), 0.0
         for part in parts:
             high, low = split(design.exact_block(*part), bounds)
-            residuals = two_sum(high @ mix_high, high @ mix_low + low @ mix[0])
+            residuals = two_sum(
+                high @ leading_weights, high @ trailing_weights + low @ combination[0]
+            )
             square = float(residuals[0] @ residuals[0])
             leading, trailing = split(residuals, square**0.5)
             total, error = two_sum(total, leading @ high)
@@ -40,7 +43,7 @@ def residual_moments(
             squares += square
         return total, rest, squares
 
-    (total, rest, squares), *others = design.sweep(X, y, add_up, progress)
+    (total, rest, squares), *others = design.reduce_blocks(X, y, add_up, progress)
     for other in others:
         total, error = two_sum(total, other[0])
         rest, squares = rest + error + other[1], squares + other[2]
@@ -67,13 +70,13 @@ def refine(
     for done in range(_MAX_PASSES):
         this_pass = stage(progress, 1 - 0.5**done, 1 - 0.5 ** (done + 1))
         moments, squares = residual_moments(design, X, y, best, lengths, this_pass)
-        charges = penalty @ best[0]
-        squares += float(charges @ charges)
-        pull = (moments - charges @ penalty) @ inverse
-        gain = float(pull @ pull)
+        penalties = penalty @ best[0]
+        squares += float(penalties @ penalties)
+        projection = (moments - penalties @ penalty) @ inverse
+        gain = float(projection @ projection)
         if gain >= previous / 4:  # all that is left is the noise of measuring
             break
-        correction = inverse @ pull
+        correction = inverse @ projection
         high, error = two_sum(best[0], correction)
         best, previous, squares = two_sum(high, error + best[1]), gain, max(squares - gain, 0.0)
         moved, size = (abs(each * lengths[:-1]).max() for each in (correction, high))

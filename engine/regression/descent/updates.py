@@ -1,4 +1,4 @@
-"""The kinds of gradient descent. Each is only its update; `descent` owns stopping and history."""
+"""The kinds of gradient descent. Each is only its update; `solve` owns stopping and history."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -36,9 +36,9 @@ def adam(gradient: Gradient, weights: Floats, rates: Iterable[float]) -> Iterato
     mean, squares, largest = np.zeros((3, len(weights)))
     largest += (_ADAM_FLOOR * abs(gradient(weights)).max()) ** 2 or 1.0
     for step, rate in enumerate(rates, 1):
-        slope = gradient(weights)
-        mean = MOMENTUM * mean + (1 - MOMENTUM) * slope
-        squares = _SQUARES_MEMORY * squares + (1 - _SQUARES_MEMORY) * slope * slope
+        current = gradient(weights)
+        mean = MOMENTUM * mean + (1 - MOMENTUM) * current
+        squares = _SQUARES_MEMORY * squares + (1 - _SQUARES_MEMORY) * current * current
         largest = np.maximum(largest, squares / (1 - _SQUARES_MEMORY**step))
         weights = weights - rate / (1 - MOMENTUM**step) * mean / np.sqrt(largest)
         yield weights

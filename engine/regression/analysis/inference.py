@@ -6,15 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
-from engine.progress import Progress, silent
-from engine.regression.checks import as_problem, require_between
-from engine.regression.dependence import EPSILON
-from engine.regression.fit import Fit
+from engine.checks import real_number
+from engine.progress import Progress, silent, stage
+from engine.regression.exact.compensated import EPSILON
+from engine.regression.exact.refinement import residual_moments
+from engine.regression.exact.result import Fit
 from engine.regression.local import LocalFit
-from engine.regression.refinement import residual_moments
 
-_QQ_POINTS = 1000
-_QQ_TAIL = 50
+_CANCELLATION = 1e4  # 4 of a double's 16 digits
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,27 @@ class Bands:
     confidence: Floats
     prediction: Floats
 
+    @property
+    def confidence_edges(self) -> tuple[Floats, Floats]:
+        """The lower and upper ends of the interval for the mean response."""
+        return self.fitted - self.confidence, self.fitted + self.confidence
+
+    @property
+    def prediction_edges(self) -> tuple[Floats, Floats]:
+        """The lower and upper ends of the interval for one new observation."""
+        return self.fitted - self.prediction, self.fitted + self.prediction
+
 
 @dataclass(frozen=True)
 class Inference:
-    """One entry a parameter, the intercept first. The F test is of all terms together."""
+    """The result of `infer`. Arrays have one entry for each of `names`, the intercept first.
+
+    Attributes:
+        p_values: Two-sided, against a true value of zero.
+        lower: With `upper`, the confidence interval at `level`, of `critical_t` standard errors.
+        residual_sd: The estimate of the noise, on `degrees_of_freedom`.
+        f_value: With `f_p_value`, the test of all terms together against none.
+    """
 
     names: tuple[str, ...]
     estimates: Floats
@@ -54,6 +70,18 @@ class Inference:
     fit: Fit = field(repr=False)
 
     def bands(self, X: ArrayLike) -> Bands:
+        """Find the confidence and prediction intervals at new rows.
+
+        Args:
+            X: Shape (rows, features), matched by name as in `Fit.predict`.
+
+        Returns:
+            The fitted values with both intervals at `level`, each of shape (rows,).
+
+        Raises:
+            InputError: For what `Fit.predict` refuses.
+        """
+        X = self.fit.products.new_features(X)
         solution, fitted = self.fit.solution, self.fit.predict(X)
         root_leverage = np.concatenate(
             [np.hypot.reduce(abs(block @ solution.inverse), axis=1) for block in solution.blocks(X)]
@@ -69,16 +97,30 @@ def infer(
     level: float = 0.95,
     progress: Progress = silent,
 ) -> Inference | Unavailable:
-    """The statistics of a fit that was made on X and y, with intervals at `level`."""
-    require_between(level, "The confidence level", 0.01, 0.999999)
+    """Find the standard errors, t tests and intervals of a fit, and its F test.
+
+    Args:
+        fit: From `normal_equation` or `local_fit`.
+        X: The features that it was fitted to, shape (rows, features).
+        y: The target that it was fitted to, shape (rows,).
+        level: The confidence of all intervals and bands, from 0.01 to 0.999999.
+        progress: Called with the share done; raising from it stops the work.
+
+    Returns:
+        The statistics, or `Unavailable` with the reason for ridge, local and exact fits, dependent
+        columns, a constant target, and no spare rows.
+
+    Raises:
+        InputError: If the rows are not the fit's, or the level is out of range.
+    """
+    real_number(level, "The confidence level", 0.01, 0.999999)
+    X, y = fit.products.own_rows(X, y, stage(progress, 0, 0.3))
     if isinstance(fit, LocalFit):
         return Unavailable("A locally weighted fit has no single set of coefficients to test.")
     if reason := _obstacle(fit):
         return Unavailable(reason)
     solution, design = fit.solution, fit.solution.design
-    X, y = as_problem(X, y)
-    # Measured afresh: the fast route has it only as a difference of two large sums.
-    _, squares = residual_moments(design, X, y, solution.weights, solution.lengths, progress)
+    squares = _residual_squares(fit, X, y, stage(progress, 0.3, 1))
     freedom, terms = fit.rows - fit.rank, len(fit.terms)
     variance = squares / freedom
     residual_sd = variance**0.5 * float(design.scale[-1])
@@ -111,17 +153,13 @@ def infer(
     )
 
 
-def qq_points(residuals: Floats) -> tuple[Floats, Floats]:
-    """Normal quantiles against sorted standardised residuals, thinned but for the tails."""
-    from scipy.special import ndtri
-
-    count = len(residuals)
-    tail = np.arange(min(_QQ_TAIL, count))
-    body = np.linspace(0, count - 1, _QQ_POINTS - 2 * _QQ_TAIL).round().astype(int)
-    ranks = np.unique(np.concatenate([tail, body, count - 1 - tail]))
-    scaled = residuals / (abs(residuals).max() or 1.0)
-    standardised = (np.sort(scaled)[ranks] - scaled.mean()) / (scaled.std() or 1.0)
-    return ndtri((ranks + 0.5) / count), standardised
+def _residual_squares(fit: Fit, X: Floats, y: Floats, progress: Progress) -> float:
+    """The fit may have it only as a difference of large sums; if they cancel, measure afresh."""
+    solution = fit.solution
+    summed = float(abs(np.append(solution.weights[0], 1)) @ solution.lengths)
+    if solution.residual_squares * _CANCELLATION > summed * summed:
+        return solution.residual_squares
+    return residual_moments(solution.design, X, y, solution.weights, solution.lengths, progress)[1]
 
 
 def _obstacle(fit: Fit) -> str:

@@ -10,6 +10,8 @@ from engine.arrays import Floats
 
 Pair = tuple[Floats, Floats]
 
+EPSILON = float(np.finfo(np.float64).eps)
+
 _DEKKER_SPLITTER = 2.0**27 + 1
 # Two factors of this many bits multiply, and add up, within a double's 53.
 _LEADING_BITS = 25
@@ -41,15 +43,15 @@ def split(values: Pair, bound: Floats | float) -> Pair:
     BLAS makes no rounding error on a product of two such high parts if it stays within the product
     of their bounds. What rounds is only the products with low parts, millions of times smaller.
     """
-    lever = power_of_two(bound) * (1.5 * 2.0 ** (52 - _LEADING_BITS))
-    high = values[0] + lever
-    high -= lever
+    shifter = power_of_two(bound) * (1.5 * 2.0 ** (52 - _LEADING_BITS))
+    high = values[0] + shifter
+    high -= shifter
     low = values[0] - high
     low += values[1]
     return high, low
 
 
 def _halves(values: Floats) -> Pair:
-    stretched = _DEKKER_SPLITTER * values
-    top = stretched - (stretched - values)
+    scaled = _DEKKER_SPLITTER * values
+    top = scaled - (scaled - values)
     return top, values - top

@@ -1,0 +1,1 @@
+"""Gradient descent: its loop, updates and learning rates, and views of its path."""

@@ -1,0 +1,1 @@
+"""The normal equation: factorising, finding dependent columns, refining and regularising."""

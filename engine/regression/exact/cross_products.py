@@ -1,0 +1,88 @@
+"""One pass over the rows: their sums of squares and cross-products.
+
+These decide a least-squares fit and all its statistics, so they also serve to recognise its rows,
+at no cost to the fit itself.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Ints
+from engine.errors import InputError
+from engine.progress import Progress, silent
+from engine.regression.checks import Labels, as_features, as_problem, require_in_range
+from engine.regression.exact.design import Design
+
+_SAFE_SQUARES = 1e200
+
+
+@dataclass(frozen=True)
+class CrossProducts:
+    """`gram` is BᵀB for the design's B = [1, terms, target]. `labels` name the columns of X."""
+
+    design: Design
+    gram: Floats
+    rows: int
+    labels: Labels | None
+
+    @classmethod
+    def of(
+        cls,
+        X: Floats,
+        y: Floats,
+        labels: Labels | None = None,
+        intercept: bool = True,
+        degrees: Ints | None = None,
+        progress: Progress = silent,
+    ) -> Self:
+        """NaN and infinity show in the sums, which spares a pass to check for them."""
+        if degrees is None:
+            degrees = np.ones(X.shape[1], np.int64)
+        with np.errstate(all="ignore"):
+            design = Design.suited_to(X, y, intercept, degrees)
+        gram = design.gram(X, y, progress)
+        sizes = np.append(gram.diagonal(), design.scale)
+        if not (sizes.min() > 1 / _SAFE_SQUARES and sizes.max() < _SAFE_SQUARES):
+            require_in_range(X, "X")
+            require_in_range(y, "y")
+            from_sample, design = design, design.rescaled(X, y)
+            if (design.scale != from_sample.scale).any():
+                gram = design.gram(X, y, progress)
+        return cls(design, gram, len(y), labels)
+
+    def new_features(self, X: ArrayLike) -> Floats:
+        """Any rows to predict for, checked, with their columns in the fit's order."""
+        features = as_features(X, len(self.design.degrees), self.labels)
+        require_in_range(features, "X")
+        return features
+
+    def own_rows(
+        self, X: ArrayLike, y: ArrayLike, progress: Progress = silent
+    ) -> tuple[Floats, Floats]:
+        """X and y as arrays, if they are the rows that were summed, in any order."""
+        X, y = as_problem(as_features(X, len(self.design.degrees), self.labels), y)
+        self._compare(X, y, slice(None), progress)
+        return X, y
+
+    def own_features(self, X: ArrayLike) -> Floats:
+        """`own_rows`, for a caller that has no use for the target."""
+        X = as_features(X, len(self.design.degrees), self.labels)
+        self._compare(X, np.zeros(len(X)), slice(-1), silent)
+        return X
+
+    def _compare(self, X: Floats, y: Floats, columns: slice, progress: Progress) -> None:
+        if len(y) == self.rows:
+            lengths = np.sqrt(self.gram.diagonal()[columns])
+            # Another order of rows, or of memory, rounds the sums differently.
+            allowed = np.outer(lengths, lengths * self.design.summation_error(self.rows))
+            if (
+                abs(self.design.gram(X, y, progress) - self.gram)[columns, columns] <= allowed
+            ).all():
+                return
+        raise InputError(
+            f"These are not the {self.rows:,} rows that were fitted; "
+            "pass the same X and y, or fit again."
+        )

@@ -1,0 +1,172 @@
+"""The result of the normal equation, and the words in which it describes itself."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.regression.checks import finite_predictions
+from engine.regression.exact.compensated import Pair
+from engine.regression.exact.cross_products import CrossProducts
+from engine.regression.exact.design import Design
+from engine.regression.exact.factorisation import Dependence, Factors
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The fit in the units of its design, where predictions and their errors lose no digits."""
+
+    design: Design
+    weights: Pair
+    lengths: Floats  # of the design's columns, the target's last
+    inverse: Floats  # of the design's triangle
+    residual_squares: float
+    total_squares: float
+
+    def blocks(self, X: Floats) -> Iterator[Floats]:
+        """The design's rows for checked features; one empty block if there are none."""
+        for rows in self.design.row_blocks(max(len(X), 1)):
+            part = X[rows]
+            yield self.design.block(part, np.zeros(len(part)))[:, :-1]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The result of `normal_equation`.
+
+    Attributes:
+        intercept: The constant term, 0 if none was fitted.
+        coefficients: One for each of `terms`, in the data's own units.
+        terms: The names of every feature, then of every square, and so on.
+        rank: The number of independent columns, counting the intercept.
+        dependent: Each redundant term, with the terms that it is made of; none if it is constant.
+        route: The algorithm that ran, and `reason` why.
+        rows: The number of rows fitted.
+        ridge: The penalty that was applied.
+        mean_squared_error: On the fitted rows, without the penalty.
+        r_squared: None for a target that does not vary; without an intercept it is about zero.
+    """
+
+    intercept: float
+    coefficients: Floats
+    terms: tuple[str, ...]
+    rank: int
+    dependent: Mapping[str, tuple[str, ...]]
+    route: str
+    reason: str
+    rows: int
+    ridge: float
+    mean_squared_error: float
+    r_squared: float | None
+    solution: Solution = field(repr=False)
+    products: CrossProducts = field(repr=False)
+
+    @property
+    def rmse(self) -> float:
+        """The root of the mean squared error, in the target's units."""
+        solution = self.solution
+        return float(np.sqrt(solution.residual_squares / self.rows) * solution.design.scale[-1])
+
+    @property
+    def has_intercept(self) -> bool:
+        """Whether a constant term was fitted."""
+        return self.solution.design.intercept
+
+    @property
+    def parameters(self) -> Floats:
+        """θ: the intercept, if there is one, and the coefficients."""
+        return np.append([self.intercept] * self.has_intercept, self.coefficients)
+
+    @property
+    def parameter_names(self) -> tuple[str, ...]:
+        """A name for each of `parameters`."""
+        return ("intercept",) * self.has_intercept + self.terms
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Evaluate the fitted model.
+
+        Args:
+            X: Shape (rows, features). If the fit's columns had names, a data frame's are matched
+                to them and its other columns ignored.
+
+        Returns:
+            The predictions, shape (rows,).
+
+        Raises:
+            InputError: If a feature is absent or not finite, or a prediction overflows.
+        """
+        design, weights = self.solution.design, self.solution.weights[0]
+        blocks = self.solution.blocks(self.products.new_features(X))
+        with np.errstate(all="ignore"):
+            fitted = np.concatenate([block @ weights for block in blocks])
+            return finite_predictions(fitted * design.scale[-1] + design.shift[-1])
+
+
+def default_names(features: int) -> list[str]:
+    return ["x"] if features == 1 else [f"x{index + 1}" for index in range(features)]
+
+
+def term_names(design: Design, names: Sequence[str] | None) -> tuple[str, ...]:
+    if names is None:
+        names = default_names(len(design.degrees))
+    return tuple(
+        f"{names[feature]}^{power + 1}" if power else str(names[feature])
+        for power, feature in np.argwhere(design.present).tolist()
+    )
+
+
+def dependent_terms(
+    dependence: Dependence, terms: tuple[str, ...], intercept: bool
+) -> dict[str, tuple[str, ...]]:
+    first = int(intercept)
+    names, kept = np.array(terms, dtype=object), dependence.kept[first:] - first
+    uses = dependence.combinations[first:] != 0
+    return {
+        terms[dependence.redundant[index] - first]: tuple(names[np.sort(kept[uses[:, index]])])
+        for index in np.argsort(dependence.redundant)
+    }
+
+
+def route_and_reason(
+    design: Design,
+    rows: int,
+    factors: Factors,
+    by_qr: bool,
+    refined: bool,
+    ridge: float,
+    is_minimum_norm: bool,
+) -> tuple[str, str]:
+    """The route's title, and why it was taken."""
+    rank, condition = len(factors.dependence.kept), factors.condition
+    if rank < design.size:
+        cause = "There are fewer rows than parameters"
+        if rows >= design.size:
+            cause = "Some columns are combinations of others"
+        singular = f"{cause} (rank {rank} of {design.size}), so XᵀX is singular"
+        if not is_minimum_norm:
+            return "QR, redundant terms dropped", (
+                f"{singular}. The answer with the smallest coefficients is out of numerical reach, "
+                "so this equally good one gives the redundant terms no weight."
+            )
+        if ridge:
+            return "QR with ridge", f"{singular}; the ridge penalty makes the answer unique."
+        return "Minimum norm", (
+            f"{singular} and many answers fit equally well. "
+            "This is the pseudo-inverse's: the one with the smallest coefficients."
+        )
+    rounded = f"{condition:,.0f}" if condition < 1e6 else f"{condition:.0e}"
+    prepared = "Centred and scaled" if design.intercept else "Scaled"
+    state = f"{prepared}, the columns have a condition number of about {rounded}"
+    if by_qr:
+        return "QR, refined", (
+            f"{state}. Forming XᵀX would square it, so X itself was factorised, "
+            "and the answer corrected in extra precision."
+        )
+    if refined:
+        return "Cholesky, refined", (
+            f"{state}, so XᵀX is safe to factorise. The last digits were corrected "
+            "in extra precision."
+        )
+    return "Cholesky", f"{state}, so XᵀX is safe to factorise and one pass over the rows is enough."
