@@ -5,11 +5,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 from engine.checks import whole_number
 from engine.progress import Progress, silent
@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _MAX_CORES = 1024
-_OPERATIONS_PER_HAND_OVER = 1.5e7
+_MIN_OPERATIONS_PER_TASK = 1.5e7
 
 
 class _Pool:
@@ -33,9 +33,6 @@ class _Pool:
 
 
 _pool = _Pool(CORES)
-_blas_lock = threading.Lock()
-_blas_limit = ExitStack()
-_blas_holders = 0
 
 
 @contextmanager
@@ -54,27 +51,69 @@ def limit_cores(n: int) -> Iterator[None]:
 
 
 @cache
-def _controller() -> ThreadpoolController:
+def _controllers() -> tuple[ThreadpoolController, ThreadpoolController]:
+    """One for every BLAS, and one for no library at all."""
     import scipy.linalg  # noqa: F401  # SciPy has a BLAS of its own, found only once loaded
 
-    return ThreadpoolController()
+    controller = ThreadpoolController()
+    return controller.select(user_api="blas"), controller.select(user_api=[])
+
+
+def _set_blas_threads(counts: dict[LibController, int]) -> None:
+    # Once a thread sets OpenBLAS's limit, threadpoolctl ignores all others until that thread
+    # leaves a `limit` block. A block over no library gives up the claim and restores nothing.
+    if counts:
+        with _controllers()[1].limit():
+            for library, count in counts.items():
+                library.set_num_threads(count)
+
+
+class _BlasLimit:
+    """The threads that hold BLAS to one thread, and the limits that are owed back.
+
+    OpenBLAS has one limit for the process, which the last holder restores. MKL has one for each
+    thread, which each holder restores; it shows itself by not reaching a later holder's thread.
+    """
+
+    def __init__(self) -> None:
+        self.holders: dict[int, dict[LibController, int]] = {}
+        self._lock = threading.Lock()
+        self._owed: dict[LibController, int] = {}
+        self._per_thread: set[LibController] = set()
+
+    def acquire(self, thread: int) -> None:
+        libraries = _controllers()[0].lib_controllers
+        with self._lock:
+            lowered = {blas: count for blas in libraries if (count := blas.num_threads or 1) > 1}
+            _set_blas_threads(dict.fromkeys(lowered, 1))
+            self._per_thread = self._per_thread.union(lowered) if self.holders else set()
+            self.holders[thread] = lowered
+
+    def release(self, thread: int) -> None:
+        with self._lock:
+            self._owed |= self.holders.pop(thread)
+            due = [blas for blas in self._owed if blas in self._per_thread or not self.holders]
+            _set_blas_threads({blas: self._owed.pop(blas) for blas in due})
+
+
+_blas_limit = _BlasLimit()
 
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """Hold BLAS to one thread. The limit is process-wide, so overlapping holders are counted."""
-    global _blas_holders
-    with _blas_lock:
-        if _blas_holders == 0:
-            _blas_limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _blas_holders += 1
+    """Hold BLAS to one thread within the block. Blocks may nest, and overlap on any threads.
+
+    A limit that another thread holds through threadpoolctl takes precedence.
+    """
+    thread = threading.get_ident()
+    if thread in _blas_limit.holders:
+        yield
+        return
+    _blas_limit.acquire(thread)
     try:
         yield
     finally:
-        with _blas_lock:
-            _blas_holders -= 1
-            if _blas_holders == 0:
-                _blas_limit.close()
+        _blas_limit.release(thread)
 
 
 def blocks(count: int, size: int) -> list[slice]:
@@ -83,8 +122,12 @@ def blocks(count: int, size: int) -> list[slice]:
 
 
 def share_out(work: Callable[[slice], None], count: int, operations: float) -> None:
-    """Give each core a run of `count` items, as far as the arithmetic pays for a hand-over."""
-    parts = min(_pool.cores, int(operations / _OPERATIONS_PER_HAND_OVER))
+    """Call `work` on slices that together cover `count` items, at most one slice a core.
+
+    `operations` estimates the multiplications in all; a small job stays on this thread. The slices
+    depend on the number of cores, so the result for an item must not depend on its slice.
+    """
+    parts = min(_pool.cores, int(operations / _MIN_OPERATIONS_PER_TASK))
     if parts > 1:
         parallel_map(work, blocks(count, -(-count // parts)))
     else:
@@ -99,7 +142,10 @@ def parallel_map(
 ) -> list[Result]:
     """Apply `function` to each item, on this thread and on whichever cores are idle.
 
-    The caller never queues for a helper, so maps may nest and one visitor cannot block another.
+    Returns the results in the order of `items`. BLAS is held to one thread meanwhile, and
+    `progress` is called with `message` on this thread only. An error in either callback stops the
+    map and is raised here. The caller never queues for a worker, so maps may nest and one visitor
+    cannot block another.
     """
     items, pool = list(items), _pool
     waiting = deque(range(len(items)))
@@ -114,24 +160,25 @@ def parallel_map(
         finally:
             waiting.clear()  # a failure stops the other threads too
 
-    def help_out() -> None:
+    def work_in_pool() -> None:
         try:
-            work()
+            with serial_blas():
+                work()
         finally:
             pool.idle.release()
 
     with serial_blas():
-        helpers: list[Future[None]] = []
-        while len(helpers) < len(items) - 1 and pool.idle.acquire(blocking=False):
-            helpers.append(pool.executor.submit(help_out))
+        workers: list[Future[None]] = []
+        while len(workers) < len(items) - 1 and pool.idle.acquire(blocking=False):
+            workers.append(pool.executor.submit(work_in_pool))
         try:
             work(is_caller=True)
         finally:
-            for helper in helpers:
-                if helper.cancel():
+            for worker in workers:
+                if worker.cancel():
                     pool.idle.release()
                 else:
-                    helper.result()
+                    worker.result()
     progress(1.0, message)
     return [results[index] for index in range(len(items))]
 

@@ -1,9 +1,15 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from engine import InputError
+from engine.kernels import threads
 from engine.kernels.threads import CORES, limit_cores, parallel_map, serial_blas, share_out
+from engine.nmf import factorize
 
 
 def blas_threads():
@@ -42,14 +48,93 @@ def test_a_failure_on_any_thread_reaches_the_caller():
             parallel_map(lambda n, bad=bad: 1 / (n - bad), range(8))
 
 
-def test_overlapping_blas_limits_restore_the_original():
+@pytest.mark.parametrize("count", [0, 1.5, "2"])
+def test_limit_cores_refuses_what_is_no_count(count):
+    with pytest.raises(InputError, match="number of cores"), limit_cores(count):
+        pass
+
+
+@pytest.fixture
+def blas_on_three_threads():
+    """Set by a thread that then ends, since a live one would keep others from changing it."""
     with serial_blas():
         pass  # loads every BLAS
-    with threadpool_limits(2):
-        first, second = serial_blas(), serial_blas()
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
-        assert blas_threads() == {1}
-        second.__exit__(None, None, None)
+    with ThreadPoolExecutor(1) as setter:
+        limit = setter.submit(threadpool_limits, 3, "blas").result()
+    if not blas_threads():
+        pytest.skip("this BLAS has no thread limit")
+    yield
+    with limit:
+        pass  # leaving restores the limit that was there before
+
+
+class PausedFactorization:
+    """A call of `factorize` that waits in its loop, on a thread that outlives the call."""
+
+    def __init__(self, thread):
+        inside, self.resume = threading.Event(), threading.Event()
+
+        def pause(share, message):
+            inside.set()
+            assert self.resume.wait(60)
+
+        self.call = thread.submit(factorize, np.eye(4) + 1, 2, "mu", progress=pause)
+        assert inside.wait(120)
+
+    def finish(self):
+        self.resume.set()
+        self.call.result()
+
+
+@pytest.mark.usefixtures("blas_on_three_threads")
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_overlapping_factorizations_give_blas_its_threads_back(order):
+    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        for pair in ((one, other), (other, one)):
+            calls = [PausedFactorization(thread) for thread in pair]
+            seen = [blas_threads()]
+            for index in order:
+                calls[index].finish()
+                seen.append(blas_threads())
+            assert seen == [{1}, {1}, {3}]
+
+
+class PerThreadBlas:
+    """Like MKL, whose limit holds only for the thread that set it."""
+
+    def __init__(self):
+        self.limits = {}
+
+    @property
+    def num_threads(self):
+        return self.limits.get(threading.get_ident(), 3)
+
+    def set_num_threads(self, count):
+        self.limits[threading.get_ident()] = count
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_limit_for_each_thread_is_set_and_lifted_on_each(order, monkeypatch):
+    blas = PerThreadBlas()
+    controller = SimpleNamespace(lib_controllers=[blas])
+    monkeypatch.setattr(
+        threads, "_controllers", lambda c=threads._controllers(): (controller, c[1])
+    )
+    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        calls = [PausedFactorization(thread) for thread in (one, other)]
+        seen = [list(blas.limits.values())]
+        for index in order:
+            calls[index].finish()
+            seen.append(list(blas.limits.values()))
+    assert seen == [[1, 1], [3, 1] if order[0] == 0 else [1, 3], [3, 3]]
+
+
+@pytest.mark.usefixtures("blas_on_three_threads")
+def test_the_callers_own_limit_survives_nested_holds_and_a_failure():
+    with threadpool_limits(2, "blas"):
+        with pytest.raises(ZeroDivisionError), serial_blas():
+            assert parallel_map(lambda _: blas_threads(), range(4)) == [{1}] * 4
+            assert blas_threads() == {1}
+            raise ZeroDivisionError
         assert blas_threads() == {2}
+    assert blas_threads() == {3}
