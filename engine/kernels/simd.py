@@ -23,86 +23,92 @@ from engine.arrays import Floats
 _CPU_FEATURES = (
     config.CPU_FEATURES if config.CPU_FEATURES is not None else codegen.get_host_cpu_features()
 )
-LANE_BYTES = 128 if "+avx512f" in _CPU_FEATURES else 64
+VECTOR_BYTES = 128 if "+avx512f" in _CPU_FEATURES else 64
 _CACHE_LINE = 64
 
 
 def aligned(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Floats:
-    """An empty array that starts on a cache line; lanes that straddle two load at half speed."""
+    """An empty array that starts on a cache line; vectors that straddle two load at half speed."""
     size = math.prod(shape) * dtype.itemsize
     raw = np.empty(size + _CACHE_LINE, np.uint8)
     skip = -raw.ctypes.data % _CACHE_LINE
     return raw[skip : skip + size].view(dtype).reshape(shape)
 
 
-class Lanes(types.Type):  # type: ignore[misc]
+class Vector(types.Type):  # type: ignore[misc]
+    """Numba's type for `VECTOR_BYTES` of floats, with + − × ÷ and `maximum` lane by lane."""
+
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        self.count = LANE_BYTES * 8 // dtype.bitwidth
-        super().__init__(f"Lanes({dtype})")
+        self.count = VECTOR_BYTES * 8 // dtype.bitwidth
+        super().__init__(f"Vector({dtype})")
 
 
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, lanes: Lanes) -> None:
-        element = manager.lookup(lanes.dtype).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.count))
 
 
-register_model(Lanes)(_LanesModel)
+register_model(Vector)(_VectorModel)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
     data = context.make_array(array)(context, builder, values[0]).data
-    vector = context.get_value_type(Lanes(array.dtype))
-    return builder.bitcast(builder.gep(data, [values[1]]), vector.as_pointer())
+    llvm_type = context.get_value_type(Vector(array.dtype))
+    return builder.bitcast(builder.gep(data, [values[1]]), llvm_type.as_pointer())
 
 
-def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) -> Any:
-    """`value` as lanes: itself, or a number repeated."""
-    if isinstance(kind, Lanes):
+def _broadcast(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
+    """`value` as a vector: itself, or a number repeated."""
+    if isinstance(kind, Vector):
         return value
-    vector, index = context.get_value_type(lanes), ir.IntType(32)
-    number = context.cast(builder, value, kind, lanes.dtype)
-    first = builder.insert_element(vector(None), number, index(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(index, lanes.count)(None))
+    llvm_type, index = context.get_value_type(vector), ir.IntType(32)
+    number = context.cast(builder, value, kind, vector.dtype)
+    first = builder.insert_element(llvm_type(None), number, index(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(index, vector.count)(None))
 
 
 def _load(typing: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=1)
 
-    return (Lanes(array.dtype)(array, types.intp), emit) if array.layout == "C" else None
+    return (Vector(array.dtype)(array, types.intp), emit) if array.layout == "C" else None
 
 
 def _store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        lanes = _spread(context, builder, values[2], value, Lanes(array.dtype))
-        builder.store(lanes, _address(context, builder, signature, values), align=1)
+        vector = _broadcast(context, builder, values[2], value, Vector(array.dtype))
+        builder.store(vector, _address(context, builder, signature, values), align=1)
 
     return (types.void(array, types.intp, value), emit) if array.layout == "C" else None
 
 
-def _lanewise(operation: Callable[[Any, Any, Any], Any]) -> Any:
+def _elementwise(operation: Callable[[Any, Any, Any], Any]) -> Any:
     """An operation on two operands, of which one may be a plain number."""
 
     def typed(typing: Any, left: Any, right: Any) -> Any:
-        lanes = left if isinstance(left, Lanes) else right
+        vector = left if isinstance(left, Vector) else right
 
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             pairs = zip(values, signature.args, strict=True)
-            return operation(builder, *(_spread(context, builder, *pair, lanes) for pair in pairs))
+            return operation(
+                builder, *(_broadcast(context, builder, *pair, vector) for pair in pairs)
+            )
 
-        return lanes(left, right), emit
+        return vector(left, right), emit
 
     return intrinsic(typed)
 
 
 def _define(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
-    apply = _lanewise(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"]))
+    apply = _elementwise(
+        lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"])
+    )
 
     def choose(left, right):  # type: ignore[no-untyped-def]  # Numba matches the two signatures
-        if isinstance(left, Lanes) or isinstance(right, Lanes):
+        if isinstance(left, Vector) or isinstance(right, Vector):
             return lambda left, right: apply(left, right)
         return None
 
@@ -115,4 +121,4 @@ for _name in ("add", "sub", "mul", "truediv"):
 
 load = intrinsic(_load)
 store = intrinsic(_store)
-maximum = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+maximum = _elementwise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))

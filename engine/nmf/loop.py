@@ -20,6 +20,8 @@ _CUT = 0.5
 
 @dataclass(frozen=True)
 class Iterate:
+    """The factors after an iteration, the half-step that gave W, and ‖A − WH‖²."""
+
     w: Floats  # Wᵀ
     h: Floats
     for_w: HalfStep
@@ -34,39 +36,47 @@ def iterate(
     extrapolate: bool,
     rng: np.random.Generator,
 ) -> Iterator[Iterate]:
-    """Yield the start and then every iteration's factors, without end."""
+    """Yield the start and then every iteration's factors, without end.
+
+    `w` is Wᵀ (k × m) and `h` is H (k × n); `update` is applied to H and then to W. With
+    `extrapolate`, a step that raises the error is undone, and the same iterate is yielded again.
+    `rng` picks the samples that revive dead components.
+    """
     m, n = problem.data.shape
-    for_w, w = problem.for_w.given(h, w, rng)
+    for_w, w = problem.for_w.prepare(h, w, rng)
     h = for_w.fixed
     current = Iterate(w, h, for_w, problem.squared_error(for_w, w))
     w_ahead, h_ahead = w, h
     momentum, ceiling = _FIRST_MOMENTUM, 1.0
-    pushing = False  # the first step, away from an arbitrary start, is no guide to the second
+    extrapolating = False  # the first step, away from an arbitrary start, is no guide to the second
     while True:
         yield current
-        for_h, h_ahead = problem.for_h.given(w_ahead, h_ahead, rng)
+        for_h, h_ahead = problem.for_h.prepare(w_ahead, h_ahead, rng)
         h_new = update(for_h.gram, for_h.cross, h_ahead, m)
-        h_ahead = _beyond(h, h_new, momentum) if pushing else h_new
-        for_w, w_ahead = problem.for_w.given(h_ahead, for_h.fixed, rng)
+        h_ahead = _extrapolated(h, h_new, momentum) if extrapolating else h_new
+        for_w, w_ahead = problem.for_w.prepare(h_ahead, for_h.fixed, rng)
         w_new = update(for_w.gram, for_w.cross, w_ahead, n)
         error = problem.squared_error(for_w, w_new)
-        if pushing and error > current.squared_error:
+        if extrapolating and error > current.squared_error:
             # Go back and take a plain step, so the error that is reported never rises.
             w_ahead, h_ahead = w, h = current.w, current.h
-            momentum, ceiling, pushing = momentum * _CUT, momentum, False
+            momentum, ceiling, extrapolating = momentum * _CUT, momentum, False
             continue
         current = Iterate(w_new, for_w.fixed, for_w, error)
-        w_ahead, h_ahead = _beyond(w, w_new, momentum) if pushing else w_new, for_w.fixed
-        w, h, pushing = w_new, h_new, extrapolate
+        w_ahead, h_ahead = (
+            _extrapolated(w, w_new, momentum) if extrapolating else w_new,
+            for_w.fixed,
+        )
+        w, h, extrapolating = w_new, h_new, extrapolate
         momentum, ceiling = min(momentum * _GROWTH, ceiling), min(ceiling * _CEILING_GROWTH, 1.0)
 
 
 @kernel
-def _beyond(old: Floats, new: Floats, momentum: float) -> Floats:
+def _extrapolated(old: Floats, new: Floats, momentum: float) -> Floats:
     """Carry on past `new` in the direction from `old`, but not below zero."""
     ahead = np.empty_like(new)
-    push, zero = np.float32(momentum), np.float32(0)  # so that float32 factors stay float32
+    weight, zero = np.float32(momentum), np.float32(0)  # so that float32 factors stay float32
     for i in range(new.shape[0]):
         for j in range(new.shape[1]):
-            ahead[i, j] = max(new[i, j] + push * (new[i, j] - old[i, j]), zero)
+            ahead[i, j] = max(new[i, j] + weight * (new[i, j] - old[i, j]), zero)
     return ahead

@@ -13,7 +13,6 @@ from engine.arrays import Floats
 from engine.nnls.coordinate import descend
 from engine.nnls.gram import solve_gram
 
-# gram (k × k), cross (k × n), the current factor (k × n), and the length of the other factor.
 Update = Callable[[Floats, Floats, Floats, int], Floats]
 
 _MAX_SWEEPS = 20
@@ -25,6 +24,23 @@ _PG_BACKTRACK = 0.25
 
 @dataclass(frozen=True)
 class Method:
+    """An NMF solver. Adding one to `METHODS` makes it a `method` of `factorize`.
+
+    Attributes
+    ----------
+    label, title : str
+        Its abbreviation and its name in words, for menus and charts.
+    update : callable
+        `update(gram, cross, x, depth)` returns the next value of one factor, as a new
+        non-negative array of x's shape and dtype. For H, `gram` is WᵀW (k × k), `cross` is WᵀA
+        (k × n), `x` is H and `depth` is m, the length of the sums behind `cross`. For W, the
+        problem is transposed.
+    extrapolates : bool
+        Whether `factorize` extrapolates its steps by default.
+    descends : bool, default True
+        Whether an update never raises the error. If not, `factorize` returns the best iterate.
+    """
+
     label: str
     title: str
     update: Update
@@ -67,22 +83,22 @@ def _projected_gradient(gram: Floats, cross: Floats, x: Floats, depth: int) -> F
         while True:
             moved = np.maximum(x - rate * gradient, 0)
             step = moved - x
-            bend = gram @ step
+            curvature = gram @ step
             slope = (1 - _PG_SUFFICIENT_DECREASE) * np.vdot(gradient, step)
-            if rate <= safe_rate or slope + np.vdot(step, bend) / 2 < 0:
+            if rate <= safe_rate or slope + np.vdot(step, curvature) / 2 < 0:
                 break
             rate *= _PG_BACKTRACK
         x = moved
-        gradient += bend
+        gradient += curvature
     return x
 
 
-def _clipped(gram: Floats, cross: Floats, x: Floats, depth: int) -> Floats:
+def _clipped_least_squares(gram: Floats, cross: Floats, x: Floats, depth: int) -> Floats:
     """Berry et al. (2007): solve without the constraint, then set negative entries to zero."""
-    lengths = np.sqrt(gram.diagonal())
+    norms = np.sqrt(gram.diagonal())
     # Clipping can shrink a component without end. It counts as dead before its partner overflows.
-    alive = lengths > np.finfo(x.dtype).eps ** 0.5 * lengths.max()
-    scale = np.divide(1, lengths, out=np.zeros_like(lengths), where=alive)
+    alive = norms > np.finfo(x.dtype).eps ** 0.5 * norms.max()
+    scale = np.divide(1, norms, out=np.zeros_like(norms), where=alive)
     both = scale * scale[:, None]
     inverse = np.linalg.pinv(gram * both, hermitian=True, rtol=np.finfo(x.dtype).eps ** 0.5)
     return np.asarray((inverse * both) @ cross).clip(0)
@@ -96,5 +112,7 @@ METHODS = {
     "hals": Method("HALS", "accelerated hierarchical ALS", _hals, True),
     "mu": Method("MU", "multiplicative updates", _multiplicative, True),
     "pg": Method("PG", "projected gradient", _projected_gradient, True),
-    "als": Method("ALS", "least squares, clipped at zero", _clipped, False, descends=False),
+    "als": Method(
+        "ALS", "least squares, clipped at zero", _clipped_least_squares, False, descends=False
+    ),
 }

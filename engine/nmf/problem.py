@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernels.matmul import multiply, tile
+from engine.kernels.matmul import multiply, pack
 from engine.kernels.threads import blocks
 from engine.nnls.coordinate import descend
 
@@ -28,23 +28,26 @@ class HalfStep:
     gram: Floats
     cross: Floats
 
-    def room(self, x: Floats) -> float:
-        """The stationarity measure: one coordinate sweep's squared length, in A's units."""
+    def stationarity(self, x: Floats) -> float:
+        """The squared length of one coordinate sweep from x, in A's units; zero at the minimum."""
         step = descend(self.gram, self.cross, x, 1) - x
         return float(np.einsum("ij,ij->i", step, step) @ self.gram.diagonal())
 
 
-class Side:
+class Subproblem:
     """The data as one factor sees it: data ≈ fixedᵀ x."""
 
     def __init__(self, data: Floats) -> None:
         self.data = data
-        self.tiles = tile(data)
+        self.panels = pack(data)
 
     def half_step(self, fixed: Floats) -> HalfStep:
-        return HalfStep(fixed, fixed @ fixed.T, multiply(fixed, self.tiles, self.data.shape[1]))
+        """The problem for x in Gram form, with the other factor at `fixed`."""
+        return HalfStep(fixed, fixed @ fixed.T, multiply(fixed, self.panels, self.data.shape[1]))
 
-    def given(self, fixed: Floats, x: Floats, rng: np.random.Generator) -> tuple[HalfStep, Floats]:
+    def prepare(
+        self, fixed: Floats, x: Floats, rng: np.random.Generator
+    ) -> tuple[HalfStep, Floats]:
         """The problem for x, with no dead component, and the x to start from."""
         step = self.half_step(fixed)
         if not step.gram.diagonal().all():
@@ -69,21 +72,24 @@ class Side:
 
 
 class Problem:
+    """A, packed for both half-steps. `noise` is the rounding error of a squared error."""
+
     def __init__(self, data: Floats) -> None:
         self.data = data
-        self.for_h, self.for_w = Side(data), Side(data.T)
-        strips = self.for_h.tiles.reshape(-1, self.for_h.tiles[0].size)
-        self.total = float(np.vecdot(strips, strips).sum(dtype=np.float64))
+        self.for_h, self.for_w = Subproblem(data), Subproblem(data.T)
+        flat = self.for_h.panels.reshape(-1, self.for_h.panels[0].size)
+        self.squared_norm = float(np.vecdot(flat, flat).sum(dtype=np.float64))
         self.eps = float(np.finfo(data.dtype).eps)
-        self.noise = _ROUNDINGS * self.eps * self.total
+        self.noise = _ROUNDINGS * self.eps * self.squared_norm
 
     def squared_error(self, step: HalfStep, w: Floats) -> float:
         """‖A − WH‖², from the products that the update of W has already made."""
-        twice_less = (2 * step.cross - step.gram @ w).astype(np.float64)
-        error = self.total - float(np.vdot(twice_less, w))
+        terms = (2 * step.cross - step.gram @ w).astype(np.float64)
+        error = self.squared_norm - float(np.vdot(terms, w))
         return error if error > _TRUST * self.noise else self.exact_squared_error(w, step.fixed)
 
     def exact_squared_error(self, w: Floats, h: Floats) -> float:
+        """‖A − WH‖² from the residual itself, a block of columns at a time."""
         m, n = self.data.shape
         total = 0.0
         for block in blocks(n, max(_BLOCK_ENTRIES // m, 16)):

@@ -8,8 +8,21 @@ from engine.stopping import StopReason
 
 @dataclass(frozen=True)
 class Factorization:
-    """A ≈ WH. `history` and `seconds` hold ‖A − WH‖ / ‖A‖ and the clock at the start and after
-    each iteration; `snapshots` holds W at the iterations that were asked for."""
+    """A ≈ WH, and how it was reached.
+
+    Attributes
+    ----------
+    W, H : arrays of shape (m, k) and (k, n)
+        The non-negative factors: a component is a column of W and a row of H.
+    history : array of shape (iterations + 1,)
+        ‖A − WH‖ / ‖A‖ at the start and after each iteration. The last entry is that of W and H.
+    seconds : array of shape (iterations + 1,)
+        The time since the call began, at the same moments.
+    stop_reason : StopReason
+        Equal to "converged", "target_error", "stalled", "max_iterations" or "max_seconds".
+    snapshots : dict from int to array of shape (m, k)
+        W at each iteration that was asked for and reached.
+    """
 
     W: Floats
     H: Floats
@@ -20,8 +33,10 @@ class Factorization:
 
     @property
     def iterations(self) -> int:
+        """How many iterations ran, counting those whose extrapolation was undone."""
         return len(self.history) - 1
 
     @property
     def error(self) -> float:
+        """The relative error, ‖A − WH‖ / ‖A‖, or 0 if A is zero."""
         return float(self.history[-1])

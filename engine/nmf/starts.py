@@ -7,12 +7,14 @@ import numpy as np
 
 from engine.arrays import Floats
 
-_EXTRA_DIRECTIONS = 10
+_OVERSAMPLES = 10
 _POWER_ITERATIONS = 4
 
 
 @dataclass(frozen=True)
 class Start:
+    """A way to start: its name for menus, and `make(A, k, rng)`, which returns W and H."""
+
     label: str
     make: Callable[[Floats, int, np.random.Generator], tuple[Floats, Floats]]
 
@@ -26,7 +28,7 @@ def _random(data: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Flo
 
 def _nndsvd(data: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Boutsidis and Gallopoulos (2008): the heavier one-signed half of each singular pair."""
-    sketch = rng.standard_normal((data.shape[1], k + _EXTRA_DIRECTIONS)).astype(data.dtype)
+    sketch = rng.standard_normal((data.shape[1], k + _OVERSAMPLES)).astype(data.dtype)
     span = np.linalg.qr(data @ sketch).Q
     for _ in range(_POWER_ITERATIONS):
         span = np.linalg.qr(data @ (data.T @ span)).Q

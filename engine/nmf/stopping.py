@@ -13,6 +13,8 @@ _PATIENCE = 40
 
 @dataclass
 class Stopping:
+    """The stopping rules of one run; `best` is the iterate with the least error so far."""
+
     problem: Problem
     tolerance: float
     target_error: float
@@ -23,6 +25,7 @@ class Stopping:
     _best_at: int = 0
 
     def reason(self, count: int, current: Iterate, seconds: float) -> StopReason | None:
+        """Why to stop at iteration `count`, or None to go on. Call it for each iterate in turn."""
         previous, self._previous = self._previous, current
         if self.best is None or current.squared_error < self.best.squared_error:
             self.best, self._best_at = current, count
@@ -37,14 +40,14 @@ class Stopping:
         return StopReason.MAX_SECONDS if seconds >= self.max_seconds else None
 
     def _on_target(self, current: Iterate) -> bool:
-        target = self.target_error**2 * self.problem.total
+        target = self.target_error**2 * self.problem.squared_norm
         if abs(current.squared_error - target) > self.problem.noise:
             return current.squared_error < target
         return self.problem.exact_squared_error(current.w, current.h) <= target
 
     def _is_stationary(self, current: Iterate, previous: Iterate | None) -> bool:
         problem = self.problem
-        if current.squared_error <= (_EXACT_ROUNDINGS * problem.eps) ** 2 * problem.total:
+        if current.squared_error <= (_EXACT_ROUNDINGS * problem.eps) ** 2 * problem.squared_norm:
             return True
         if not self.tolerance or previous is None or previous is current:
             return False
@@ -52,5 +55,8 @@ class Stopping:
         # The measure costs half an iteration, so it waits until an iteration gains little.
         if abs(previous.squared_error - current.squared_error) > 4 * allowed + problem.noise:
             return False
-        left = allowed - current.for_w.room(current.w)
-        return left >= 0 and problem.for_h.half_step(current.w).room(current.h) <= left
+        remaining = allowed - current.for_w.stationarity(current.w)
+        return (
+            remaining >= 0
+            and problem.for_h.half_step(current.w).stationarity(current.h) <= remaining
+        )

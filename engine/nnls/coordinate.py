@@ -3,26 +3,66 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.errors import InputError
 from engine.kernels.jit import kernel
-from engine.kernels.simd import LANE_BYTES, aligned, load, maximum, store
+from engine.kernels.simd import VECTOR_BYTES, aligned, load, maximum, store
 from engine.kernels.threads import share_out
 
 _ROWS_AT_ONCE = 4
 
 
-def descend(gram: Floats, cross: Floats, start: Floats, sweeps: int) -> Floats:
-    """Lower ½xᵀGx − cᵀx over x ≥ 0 for each column c of `cross`, one variable at a time.
+def kernel_arrays(gram: Floats, cross: Floats, start: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return a problem in Gram form as the kernels need it, copying only where needed.
 
-    `gram` is k × k; `cross` and `start` are k × n and C-contiguous; all share one dtype.
+    The arrays come back C-contiguous, as float32 if all three were and as float64 otherwise.
+    Raises `InputError` unless they are k × k, k × n and k × n, since kernels check no bounds.
     """
+    if cross.ndim != 2 or gram.shape != (len(cross), len(cross)) or start.shape != cross.shape:
+        raise InputError(
+            f"gram, cross and start have shapes {gram.shape}, {cross.shape} and {start.shape}; "
+            "pass k × k, k × n and k × n."
+        )
+    dtype = np.float32 if gram.dtype == cross.dtype == start.dtype == np.float32 else np.float64
+    return (
+        np.ascontiguousarray(gram, dtype),
+        np.ascontiguousarray(cross, dtype),
+        np.ascontiguousarray(start, dtype),
+    )
+
+
+def descend(gram: Floats, cross: Floats, start: Floats, sweeps: int) -> Floats:
+    """Lower ½xᵀGx − cᵀx over x ≥ 0 for each column c of `cross`, by cyclic coordinate descent.
+
+    Parameters
+    ----------
+    gram : array of shape (k, k)
+        G = AᵀA. A variable whose diagonal entry is zero keeps its starting value.
+    cross : array of shape (k, n)
+        AᵀB, one problem a column.
+    start : array of shape (k, n)
+        The non-negative point to start from. It is not changed.
+    sweeps : int
+        How many times each variable is set to its best value, given the others.
+
+    Returns
+    -------
+    array of shape (k, n)
+        The point reached: float32 if all three arrays are, and float64 otherwise.
+
+    Raises
+    ------
+    InputError
+        If the shapes do not match. The values are the caller's to check.
+    """
+    gram, cross, start = kernel_arrays(gram, cross, start)
     result = np.empty_like(start)
     k, n = cross.shape
     padded = k + -k % _ROWS_AT_ONCE
 
     def sweep(columns: slice) -> None:
-        tiles = aligned((2, padded, LANE_BYTES // gram.itemsize), gram.dtype)
-        tiles.fill(0)
-        _sweep(gram, cross, start, sweeps, columns.start, columns.stop, tiles, result)
+        work = aligned((2, padded, VECTOR_BYTES // gram.itemsize), gram.dtype)
+        work.fill(0)
+        _sweep(gram, cross, start, sweeps, columns.start, columns.stop, work, result)
 
     share_out(sweep, n, sweeps * k * k * n)
     return result
@@ -36,11 +76,11 @@ def _sweep(
     sweeps: int,
     begin: int,
     end: int,
-    tiles: Floats,
+    work: Floats,
     result: Floats,
 ) -> None:
     k, n = cross.shape
-    x, c = tiles[0], tiles[1]
+    x, c = work[0], work[1]
     padded, width = x.shape
     coupling, inverse = np.zeros((padded, padded), gram.dtype), np.zeros(padded, gram.dtype)
     for i in range(k):

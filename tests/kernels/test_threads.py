@@ -1,6 +1,5 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -116,10 +115,7 @@ class PerThreadBlas:
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_a_limit_for_each_thread_is_set_and_lifted_on_each(order, monkeypatch):
     blas = PerThreadBlas()
-    controller = SimpleNamespace(lib_controllers=[blas])
-    monkeypatch.setattr(
-        threads, "_controllers", lambda c=threads._controllers(): (controller, c[1])
-    )
+    monkeypatch.setattr(threads._controllers()[0], "lib_controllers", [blas])
     with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
         calls = [PausedFactorization(thread) for thread in (one, other)]
         seen = [list(blas.limits.values())]

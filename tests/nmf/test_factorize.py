@@ -6,7 +6,8 @@ from sklearn.decomposition import non_negative_factorization
 from threadpoolctl import threadpool_limits
 
 from engine import InputError
-from engine.kernels.threads import limit_cores
+from engine.kernels import threads
+from engine.kernels.threads import limit_cores, parallel_map
 from engine.nmf import METHODS, STARTS, factorize
 
 every_method = pytest.mark.parametrize("method", METHODS)
@@ -17,6 +18,10 @@ def matrix(seed=0, m=20, n=30, rank=4, noise=0.1):
     rng = np.random.default_rng(seed)
     W, H = rng.standard_normal((m, rank)).clip(0), rng.standard_normal((rank, n)).clip(0)
     return W @ H + noise * rng.random((m, n))
+
+
+def wide_matrix():
+    return matrix(m=260, n=4000, rank=30).astype("f")
 
 
 def error(A, f):
@@ -125,13 +130,27 @@ def test_scale_does_not_matter(method, dtype, scale):
 
 @every_method
 def test_one_seed_gives_one_result_on_any_number_of_threads(method):
-    A = matrix(m=200, n=4000, rank=30).astype("f")
+    A = wide_matrix()
     results = []
     for count in (1, 3):
         with limit_cores(count), threadpool_limits(count):
             results.append(factorize(A, 45, method, seed=7, max_iterations=3))
     assert np.array_equal(results[0].W, results[1].W) and np.array_equal(results[0].H, results[1].H)
     assert not np.array_equal(results[0].W, factorize(A, 45, method, seed=8, max_iterations=3).W)
+
+
+def test_the_matrix_of_the_thread_test_is_large_enough_to_be_shared(monkeypatch):
+    tasks = []
+
+    def counting_map(function, items):
+        tasks.append(len(items))
+        return parallel_map(function, items)
+
+    monkeypatch.setattr(threads, "parallel_map", counting_map)
+    for count in (1, 3):
+        with limit_cores(count):
+            factorize(wide_matrix(), 45, "hals", max_iterations=1)
+        assert max(tasks, default=1) == count
 
 
 def test_stop_reasons_and_snapshots():
@@ -154,7 +173,7 @@ def test_an_exact_product_is_recovered_to_full_precision():
     ("A", "options", "cause"),
     [
         (-np.eye(3), {}, "negative"),
-        ([[np.nan, 1], [1, 1]], {}, "NaN"),
+        ([[np.nan, 1], [1, 1]], {}, "missing or infinite in row 1"),
         ([[np.inf, 1], [1, 1]], {}, "infinite"),
         (np.empty((0, 3)), {}, "empty"),
         ([1, 2, 3], {}, "matrix"),
@@ -163,7 +182,19 @@ def test_an_exact_product_is_recovered_to_full_precision():
         (np.eye(3), {"method": "svd"}, "anls, bpp"),
         (np.eye(3), {"start": "zero"}, "nndsvd"),
         (np.eye(3), {"start": (np.eye(3), np.eye(3))}, "shapes"),
-        (np.eye(3), {"target_error": -1}, "zero or more"),
+        (np.eye(3), {"target_error": -1}, "target_error is -1"),
+        (np.eye(3), {"tolerance": "tight"}, "tolerance is tight"),
+        (np.eye(3), {"max_seconds": np.nan}, "max_seconds is nan"),
+        (np.eye(3), {"method": ["hals"]}, "anls, bpp"),
+        (np.eye(3), {"start": None}, "pair"),
+        (np.eye(3), {"extrapolate": "no"}, "True, False or None"),
+        (np.eye(3), {"snapshots": 5}, "list of iterations"),
+        (np.eye(3), {"snapshots": [0.5]}, "whole number"),
+        (np.eye(3), {"seed": -1}, "seed"),
+        (np.ma.masked_equal(np.eye(3), 0), {}, "A has masked"),
+        (list(np.ma.masked_equal(np.eye(3), 0)), {}, "A has masked"),
+        (np.eye(2), {"start": (np.ma.masked_equal(np.eye(2), 0), np.eye(2))}, "W has masked"),
+        (np.eye(2), {"start": (np.eye(2), np.ma.masked_equal(np.eye(2), 0))}, "H has masked"),
     ],
 )
 def test_bad_input(A, options, cause):

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from engine import InputError
-from engine.kernels.matmul import multiply, tile
+from engine.kernels.threads import limit_cores
 from engine.nnls import nnls
+from engine.nnls.coordinate import descend
 from engine.nnls.gram import solve_gram
 
 seeds = some.integers(0, 10**6)
@@ -85,8 +86,11 @@ def test_vectors_lists_and_warm_starts_leave_inputs_alone():
 @pytest.mark.parametrize(
     ("A", "B", "cause"),
     [
-        ([[np.nan]], [1], "NaN"),
-        ([[0.0], [1.0]], [np.inf, 1], "infinite"),
+        ([[np.nan]], [1], "A is missing or infinite in row 1"),
+        ([[0.0], [1.0]], [np.inf, 1], "B is missing or infinite in row 1"),
+        ([[1], [1]], [1e308, 1e308], "overflow"),
+        (np.ma.masked_equal([[1], [9]], 9), [1, 2], "A has masked"),
+        ([[1], [2]], np.ma.masked_equal([1, 9], 9), "B has masked"),
         ([[1], [2]], [1, 2, 3], "shape"),
         ([], [], "shape"),
         ([["a"]], [1], "real numbers"),
@@ -98,15 +102,75 @@ def test_bad_input(A, B, cause):
         nnls(A, B)
 
 
-@given(
-    seeds,
-    some.integers(1, 13),
-    some.integers(1, 300),
-    some.integers(1, 70),
-    some.sampled_from("fd"),
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"start": np.ma.masked_equal([1, 9], 9)}, "start has masked"),
+        ({"start": [1, -np.inf]}, "start is missing or infinite in row 2"),
+        ({"start": [1, 2, 3]}, "shape"),
+        ({"start": "zero"}, "real numbers"),
+        ({"block_pivoting": "no"}, "True or False"),
+    ],
 )
-def test_tiled_products_match_numpy_in_any_layout(seed, k, m, n, dtype):
-    factor, matrix = (a.astype(dtype) for a in problem(seed, m, k, n, signed=False))
-    for layout in (matrix, np.asfortranarray(matrix), matrix[::-1, ::2]):
-        product = multiply(factor.T.copy(), tile(layout), layout.shape[1])
-        np.testing.assert_allclose(product, factor.T @ layout, rtol=100 * np.finfo(dtype).eps)
+def test_bad_options(options, cause):
+    with pytest.raises(InputError, match=cause):
+        nnls(np.eye(2), [1, 2], **options)
+
+
+def test_a_mask_that_hides_nothing_is_accepted():
+    assert nnls(np.ma.array(np.eye(2), mask=False), np.ma.array([1, -2])).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("dtypes", ["lll", "ddl", "ldd", "dld", "ffl", "ddf", "BBB"])
+def test_the_gram_solvers_do_not_truncate_integers(dtypes):
+    arrays = [[2, 1], [1, 2]], [[1, 3], [1, 0]], [[0, 0], [0, 0]]
+    gram, cross, start = (np.array(a, t, order="F") for a, t in zip(arrays, dtypes, strict=True))
+    for X in (solve_gram(gram, cross, start), descend(gram, cross, start, 50)):
+        np.testing.assert_allclose(X, [[1 / 3, 1.5], [1 / 3, 0]], atol=1e-14)
+
+
+def test_the_gram_solvers_refuse_shapes_that_do_not_match():
+    with pytest.raises(InputError, match="shapes"):
+        solve_gram(np.eye(2), np.ones((3, 4)), np.ones((3, 4)))
+    with pytest.raises(InputError, match="shapes"):
+        descend(np.eye(2), np.ones((2, 4)), np.ones((2, 3)), 1)
+
+
+def low_rank(rng, m, k):
+    return rng.standard_normal((m, k // 2)) @ rng.standard_normal((k // 2, k))
+
+
+DEPENDENT = {
+    "copies": lambda rng, m, k: rng.random((m, k))[:, rng.integers(0, k, k + 1)],
+    "opposites": lambda rng, m, k: np.kron([1, -3], rng.standard_normal((m, k))),
+    "one-hot": lambda rng, m, k: np.c_[np.ones(m), np.eye(k)[rng.integers(0, k, m)]],
+    "integers": lambda rng, m, k: rng.integers(-3, 4, (m, 3)) @ rng.integers(-3, 4, (3, k)),
+    "low rank": low_rank,
+    "partly low rank": lambda rng, m, k: np.c_[low_rank(rng, m, k), rng.standard_normal((m, 2))],
+}
+
+
+@pytest.mark.parametrize("kind", DEPENDENT)
+def test_dependent_columns_meet_the_optimality_conditions(kind):
+    """The problem is convex, so the Karush-Kuhn-Tucker conditions prove a minimum."""
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        m, k = rng.integers(2, 30), rng.integers(4, 16)
+        A, B = DEPENDENT[kind](rng, m, k), rng.standard_normal((m, 8))
+        X = nnls(A, B)
+        gradient = A.T @ (A @ X - B)
+        assert X.min() >= 0
+        assert gradient.min() > -1e-7
+        assert np.abs(gradient[X > 0]).max(initial=0) < 1e-7
+
+
+def test_large_weights_that_the_problem_needs_are_kept():
+    np.testing.assert_allclose(nnls([[1, -1], [0, 1e-10]], [0, 1]), [1e10, 1e10])
+
+
+def test_the_answer_is_the_same_on_any_number_of_threads():
+    A, B = problem(4, 60, 40, 7000, signed=False)
+    with limit_cores(1):
+        alone = nnls(A, B)
+    with limit_cores(5):
+        assert np.array_equal(nnls(A, B), alone)

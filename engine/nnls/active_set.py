@@ -2,16 +2,16 @@
 
 Each round solves every unfinished problem on its passive set, the variables allowed above zero,
 and then changes that set. Problems that share a set share one factorisation (Van Benthem and
-Keenan, 2004), and different sets are factorised side by side, one to a lane.
+Keenan, 2004), and different sets are factorised side by side, one to a SIMD lane.
 """
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.kernels.jit import inner_kernel, kernel
-from engine.kernels.simd import LANE_BYTES, load, store
+from engine.kernels.simd import VECTOR_BYTES, load, store
 
-WIDTH = LANE_BYTES // 8
+WIDTH = VECTOR_BYTES // 8
 # A gradient below this share of the problem's size is rounding, and admits no variable.
 _GRADIENT_NOISE = 4e-15
 # Block pivoting may fail to cut the number of violations this often; then the active-set rule,
@@ -21,30 +21,36 @@ _NONE = -1
 
 
 @kernel
-def solve(gram: Floats, c: Floats, x: Floats, exchange: bool, factor: Floats, tiles: Floats) -> int:
+def solve(
+    gram: Floats, c: Floats, x: Floats, block_pivoting: bool, factor: Floats, work: Floats
+) -> int:
     """Move each row of `x` (n × k, feasible) to the minimum of ½xᵀGx − cᵀx; count those left over.
 
     `gram` is positive definite with a unit diagonal, padded with zeros to a multiple of four rows.
-    `factor` (k(k+1)/2 + k rows) and `tiles` (3 × padded rows) are scratch, `WIDTH` lanes wide.
+    `factor` (k(k+1)/2 + k rows) and `work` (3 × padded rows) are scratch, `WIDTH` lanes wide.
+    `c` is n × k like `x`. With `block_pivoting`, all violating variables are exchanged at once.
     """
     n, k = x.shape
     passive = np.empty((n, k), np.bool_)
-    ledger = np.empty((8, n), np.int64)
-    pending, following, leaders, sizes = ledger[0], ledger[1], ledger[2], ledger[3]
-    fewest, chances, finished = ledger[4], ledger[5], ledger[6]
-    lowest = np.empty(n)
+    state = np.empty((8, n), np.int64)
+    pending, next_in_group, leaders, sizes = state[0], state[1], state[2], state[3]
+    fewest_violations, retries, finished = state[4], state[5], state[6]
+    best_objective = np.empty(n)
     for problem in range(n):
-        pending[problem], finished[problem], lowest[problem] = problem, 0, np.inf
-        fewest[problem], chances[problem] = k + 1, _FAILED_EXCHANGES if exchange else _NONE
+        pending[problem], finished[problem], best_objective[problem] = problem, 0, np.inf
+        fewest_violations[problem], retries[problem] = (
+            k + 1,
+            _FAILED_EXCHANGES if block_pivoting else _NONE,
+        )
         for i in range(k):
             passive[problem, i] = x[problem, i] > 0
     variables = np.empty((WIDTH + 2, max(k, WIDTH)), np.int64)
     members, counts = variables[WIDTH], variables[WIDTH + 1]
-    z, gradient = tiles[1], tiles[2]
+    z, gradient = work[1], work[2]
 
     left = n
     for _ in range(30 * k + 100):
-        groups = _group(passive, pending, left, following, leaders, sizes, ledger[7])
+        groups = _group(passive, pending, left, next_in_group, leaders, sizes, state[7])
         for first in range(0, groups, WIDTH):
             for lane in range(WIDTH):
                 members[lane] = leaders[first + lane] if first + lane < groups else _NONE
@@ -53,15 +59,24 @@ def solve(gram: Floats, c: Floats, x: Floats, exchange: bool, factor: Floats, ti
             _factorise(gram, passive, members, counts, size, variables, factor)
             more = True
             while more:
-                _substitute(gram, c, members, counts, size, variables, factor, tiles)
+                _substitute(gram, c, members, counts, size, variables, factor, work)
                 more = False
                 for lane in range(WIDTH):
                     problem = members[lane]
                     if problem != _NONE:
                         finished[problem] = _advance(
-                            problem, lane, c, x, z, gradient, passive, fewest, chances, lowest
+                            problem,
+                            lane,
+                            c,
+                            x,
+                            z,
+                            gradient,
+                            passive,
+                            fewest_violations,
+                            retries,
+                            best_objective,
                         )
-                        members[lane] = following[problem]
+                        members[lane] = next_in_group[problem]
                         more |= members[lane] != _NONE
         tried, left = left, 0
         for place in range(tried):
@@ -77,7 +92,7 @@ def _group(
     passive: Bools,
     pending: Ints,
     count: int,
-    following: Ints,
+    next_in_group: Ints,
     leaders: Ints,
     sizes: Ints,
     found: Ints,
@@ -106,12 +121,12 @@ def _group(
             slot = slot + 1 if slot + 1 < slots else 0
         leader = table[slot]
         if leader == _NONE:
-            table[slot], following[problem], sizes[problem] = problem, _NONE, size
+            table[slot], next_in_group[problem], sizes[problem] = problem, _NONE, size
             found[groups] = problem
             groups += 1
             starts[size + 1] += 1
         else:
-            following[problem], following[leader] = following[leader], problem
+            next_in_group[problem], next_in_group[leader] = next_in_group[leader], problem
     for size in range(k):
         starts[size + 1] += starts[size]
     for group in range(groups):
@@ -171,11 +186,11 @@ def _substitute(
     size: int,
     variables: Ints,
     factor: Floats,
-    tiles: Floats,
+    work: Floats,
 ) -> None:
-    """Each lane's minimum z on its passive set into `tiles[1]`, and Gz into `tiles[2]`."""
+    """Each lane's minimum z on its passive set into `work[1]`, and Gz into `work[2]`."""
     k = c.shape[1]
-    packed, z, product = tiles[0], tiles[1], tiles[2]
+    packed, z, product = work[0], work[1], work[2]
     for i in range(k):
         store(packed, i * WIDTH, 0)
         store(z, i * WIDTH, 0)
@@ -221,28 +236,28 @@ def _advance(
     z: Floats,
     product: Floats,
     passive: Bools,
-    fewest: Ints,
-    chances: Ints,
-    lowest: Floats,
+    fewest_violations: Ints,
+    retries: Ints,
+    best_objective: Floats,
 ) -> bool:
     """Judge the trial point z of one problem and choose its next passive set. True when optimal."""
     k = c.shape[1]
-    negative = wanted = 0
+    negative = entering = 0
     for i in range(k):
         noise = _GRADIENT_NOISE * (abs(c[problem, i]) + abs(product[i, lane]))
         negative += z[i, lane] < 0
-        wanted += (c[problem, i] - product[i, lane] > noise) & (not passive[problem, i])
-    if negative + wanted == 0:
+        entering += (c[problem, i] - product[i, lane] > noise) & (not passive[problem, i])
+    if negative + entering == 0:
         for i in range(k):
             x[problem, i] = z[i, lane]
         return True
 
-    if chances[problem] != _NONE:
-        improved = negative + wanted < fewest[problem]
-        chances[problem] = _FAILED_EXCHANGES if improved else chances[problem] - 1
-        fewest[problem] = min(fewest[problem], negative + wanted)
+    if retries[problem] != _NONE:
+        improved = negative + entering < fewest_violations[problem]
+        retries[problem] = _FAILED_EXCHANGES if improved else retries[problem] - 1
+        fewest_violations[problem] = min(fewest_violations[problem], negative + entering)
         for i in range(k):
-            if chances[problem] == _NONE:
+            if retries[problem] == _NONE:
                 passive[problem, i] = x[problem, i] > 0
             elif passive[problem, i]:
                 passive[problem, i] = z[i, lane] > 0
@@ -257,10 +272,10 @@ def _advance(
             if z[i, lane] < 0:
                 step = min(step, x[problem, i] / (x[problem, i] - z[i, lane]))
         for i in range(k):
-            here, there = x[problem, i], z[i, lane]
-            blocks = there < 0 and here / (here - there) <= step
-            x[problem, i] = 0 if blocks else max(here + step * (there - here), 0.0)
-            passive[problem, i] &= not blocks
+            current, trial = x[problem, i], z[i, lane]
+            blocking = trial < 0 and current / (current - trial) <= step
+            x[problem, i] = 0 if blocking else max(current + step * (trial - current), 0.0)
+            passive[problem, i] &= not blocking
         return False
 
     objective = 0.0
@@ -271,6 +286,6 @@ def _advance(
             (c[problem, i] > product[i, lane]) & (not passive[problem, i])
         )
     # Each feasible minimum is lower than the last, unless the variables admitted were rounding.
-    stalled = objective >= lowest[problem]
-    lowest[problem] = objective
+    stalled = objective >= best_objective[problem]
+    best_objective[problem] = objective
     return bool(stalled)
