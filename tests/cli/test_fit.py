@@ -68,7 +68,7 @@ def test_the_readable_report_accounts_for_everything(table, capsys):
     ("text", "options", "named"),
     [
         (None, [], "Cannot read"),
-        ("x,y\n1,2\n2,3\n", ["--degree", "0"], "degree cannot be 0"),
+        ("x,y\n1,2\n2,3\n", ["--degree", "0"], "degree is 0"),
         ("x,y\n1,2\n2,3\n", ["--features", ""], "no features"),
         ("x;y\n1,234;2\n2,345;3\n", [], "--decimal"),
     ],

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -9,8 +11,10 @@ from engine.regression import (
     loss_contours,
     measure_crossover,
     moving_line,
+    normal_equation,
     random_data,
 )
+from engine.regression.descent import landscape
 from engine.regression.descent.crossover import crossing
 from tests.regression.references import design_matrix
 
@@ -156,3 +160,18 @@ def test_the_crossover_measures_each_size_and_heeds_its_budget():
     assert [(t.rows, t.features) for t in loose.by_rows.timings] == [(100, 20), (400, 20)]
     assert (loose.by_features.complete, tight.by_features.complete) == (True, False)
     assert tight.by_rows.timings[0].steps > 2 * loose.by_rows.timings[0].steps
+
+
+def test_the_exact_time_is_that_of_the_solve_that_is_shown(monkeypatch):
+    clock, fits = [0.0], []
+
+    def solve(*arguments, **options):
+        clock[0] += 7
+        fits.append(normal_equation(*arguments, **options))
+        return fits[-1]
+
+    monkeypatch.setattr(landscape, "normal_equation", solve)
+    monkeypatch.setattr(landscape, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    made = landscape.loss_landscape(*RUNAWAY)
+    assert (made.exact_seconds, made.setup_seconds) == (7, 0)
+    assert made.exact.coefficients is fits[0].coefficients

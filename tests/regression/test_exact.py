@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 import tracemalloc
 
 import numpy as np
@@ -240,19 +241,40 @@ def test_input_of_any_kind(kind):
     assert_allclose(fit.predict([0, 10]), [2, 12])
 
 
-def test_a_large_problem_takes_one_pass_and_no_copy(monkeypatch):
+def test_a_large_problem_takes_one_pass_and_no_copy():
     X, y = noisy(200_000, 30)
     X += 1000
     fit = normal_equation(X, y)
     assert fit.route == "Cholesky"
     assert_allclose(fit.coefficients, np.linalg.lstsq(X - X.mean(0), y - y.mean())[0], rtol=1e-12)
-    monkeypatch.setattr(threads, "CORES", 1)
-    tracemalloc.start()
-    alone = normal_equation(X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    with threads.limit_cores(1):
+        tracemalloc.start()
+        normal_equation(X, y)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
     assert peak < X.nbytes / 10
-    assert_array_equal(alone.parameters, fit.parameters)
+
+
+@pytest.mark.parametrize("options", [{}, {"correlation": 0.999}, {"duplicate": True}])
+def test_the_number_of_threads_changes_no_bit(options):
+    X, y = random_data(200_000, 20, **options)
+    answers, workers = [], set()
+
+    class Watched(np.ndarray):
+        """Notes each thread that reads a block."""
+
+        def __getitem__(self, rows):
+            workers.add(threading.get_ident())
+            return X[rows]
+
+    for cores in (1, 4):
+        with threads.limit_cores(cores):
+            fit = normal_equation(X, y)
+            workers.clear()
+            gram = fit.solution.design.gram(X.view(Watched), y)
+        assert (len(workers) > 1) == (cores > 1)
+        answers.append(np.append(fit.parameters, gram))
+    assert_array_equal(*answers)
 
 
 def test_a_small_fit_imports_nothing_heavy():

@@ -32,8 +32,8 @@ def test_agrees_with_statsmodels(intercept, rows, features, degree):
     )
     bands = ours.bands(X[:5] * 2)
     expected = theirs.get_prediction(design_matrix(X[:5] * 2, intercept, degree)).summary_frame(0.1)
-    assert_allclose(bands.fitted + bands.confidence, expected["mean_ci_upper"])
-    assert_allclose(bands.fitted - bands.prediction, expected["obs_ci_lower"])
+    assert_allclose(bands.confidence_edges, expected[["mean_ci_lower", "mean_ci_upper"]].T)
+    assert_allclose(bands.prediction_edges, expected[["obs_ci_lower", "obs_ci_upper"]].T)
 
 
 @pytest.mark.parametrize("name", NIST_SETS)

@@ -88,7 +88,8 @@ def minimum_norm(weights: Floats, dependence: Dependence, design: Design) -> Flo
     """A linear model's weights with the same fit and the least coefficients but the intercept."""
     first = int(design.intercept)
     kept, redundant, combinations = dependence.kept, dependence.redundant, dependence.combinations
-    result = weights.copy()
+    result = np.zeros_like(weights)
+    result[kept] = weights[kept] + combinations @ weights[redundant]
     # With far more features than rows the free directions are many, and the constraints few.
     involved = first + np.flatnonzero(combinations[first:].any(axis=1))
     if len(involved):
@@ -96,7 +97,7 @@ def minimum_norm(weights: Floats, dependence: Dependence, design: Design) -> Flo
         units = design.scale[columns - first]
         units = units / units.max()
         constraints = np.hstack([np.eye(len(involved)), combinations[involved]]) * units
-        result[columns] = _least_norm(constraints, weights[kept[involved]]) * units
+        result[columns] = _least_norm(constraints, result[kept[involved]]) * units
         result[:first] -= combinations[:first] @ result[redundant]
     return result
 

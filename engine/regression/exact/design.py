@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernels.threads import blocks, parallel_map
+from engine.kernels.threads import CORES, blocks, parallel_map
 from engine.progress import Progress, silent
 from engine.regression.exact.compensated import EPSILON, Pair, multiply, power_of_two, two_sum
 
@@ -108,14 +108,15 @@ class Design:
         return pair
 
     def row_blocks(self, rows: int) -> list[slice]:
-        return blocks(rows, self._block_rows)
+        return blocks(rows, _block_rows(self.size))
 
     def summation_error(self, rows: int) -> float:
         """A bound on the relative rounding of a sum over all rows, within blocks and across them.
 
         Errors on random values mostly cancel. On repeated values, such as 0 and 1, they add up.
         """
-        return EPSILON * (min(rows, self._block_rows) + rows / self._block_rows)
+        length = _block_rows(self.size)
+        return EPSILON * (min(rows, length) + rows / length)
 
     def reduce_blocks(
         self,
@@ -135,7 +136,7 @@ class Design:
                 progress(rows.start / len(y), "Fitting")
                 yield X[rows], y[rows]
 
-        if len(y) * (self.size + 1) < _THREADED_CELLS or self.size > _BLAS_THREADED_COLUMNS:
+        if not _is_threaded(len(y), self.size):
             return [reduce(reporting())]
         shares = blocks(len(every), -(-len(every) // _SHARES))
         return parallel_map(reduce_share, shares, progress, "Fitting")
@@ -194,10 +195,6 @@ class Design:
             theta[0] = math.fsum(parts) * float(self.scale[-1])
         return theta
 
-    @property
-    def _block_rows(self) -> int:
-        return max(_BLOCK_CELLS // (self.size + 1), min(8 * self.size, 4096))
-
     def _empty(self, X: Floats) -> Floats:
         # NumPy's inner loops should run along the longer stretch of memory.
         by_column = X.shape[1] < _NARROW_COLUMNS or X.strides[0] < X.strides[1]
@@ -213,6 +210,20 @@ class Design:
             features = np.flatnonzero(self.present[power])
             own = column[power, features]
             yield column[power - 1, features], features, slice(own[0], own[-1] + 1)
+
+
+def cells_in_use(rows: int, size: int) -> int:
+    """The most cells of a design with `size` parameters that are built at one time."""
+    threads = min(CORES, _SHARES) if _is_threaded(rows, size) else 1
+    return min(rows, threads * _block_rows(size)) * (size + 1)
+
+
+def _block_rows(size: int) -> int:
+    return max(_BLOCK_CELLS // (size + 1), min(8 * size, 4096))
+
+
+def _is_threaded(rows: int, size: int) -> bool:
+    return rows * (size + 1) >= _THREADED_CELLS and size <= _BLAS_THREADED_COLUMNS
 
 
 def as_objects(values: Floats, kind: Callable[[float], object]) -> NDArray[Any]:

@@ -5,7 +5,7 @@ the coefficients, whichever basis is used. But by now the rows are one small tri
 arithmetic is affordable. Its answers are weights and θ, or None if they would take too long.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from typing import Any
 
@@ -23,6 +23,7 @@ _MAX_WORK = 150**3  # in decimal arithmetic: parameters × unknowns²
 _BASE_DIGITS = 80
 _DIGITS_TO_SPARE = 4  # that undoing the shift of the powers may cancel in doubles
 _SAFE_SIZE = 1e100
+_FAINT_PENALTY = 1e5  # the condition number from which rounding competes with the penalty
 # Large weights put rounding error in the fitted values. Either of these is tolerated:
 _ERROR_SHARE = 1e-6  # this share of the target's spread,
 _ERROR_GROWTH = 1e4  # or this many times the error that there was before
@@ -53,7 +54,11 @@ def with_penalty(factors: Factors, design: Design, ridge: float) -> tuple[Floats
     both = stacked(factors.triangle, np.pad(rows, ((0, 0), (0, 1))))
     # A penalty that is lost in rounding leaves dependent columns dependent.
     noise = ROUNDINGS * EPSILON * np.linalg.norm(both[:, :-1], axis=0)
-    return rows, Factors.of(both, find_dependence(both, noise, design.intercept))
+    penalised = Factors.of(both, find_dependence(both, noise, design.intercept))
+    if len(factors.dependence.redundant) and penalised.condition > _FAINT_PENALTY:
+        # Of all answers with its fitted values, ridge's has the minimum norm, so take that too.
+        penalised = replace(penalised, dependence=factors.dependence)
+    return rows, penalised
 
 
 def regularise(
@@ -80,7 +85,8 @@ def regularise(
             "Ridge cannot be solved accurately on terms of such different sizes; "
             "lower the degree, or centre and scale the features."
         )
-    return Regularised(weights, design.parameters(weights), is_minimum_norm=False)
+    is_penalised = bool(weights[0][factors.dependence.redundant].any())
+    return Regularised(weights, design.parameters(weights), is_minimum_norm=is_penalised)
 
 
 def _digits_cancelled(design: Design) -> float:
