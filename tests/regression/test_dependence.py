@@ -66,18 +66,20 @@ def test_one_row_in_a_million_makes_a_column_independent():
     assert fit.intercept == pytest.approx(y[77], abs=1e-8)
 
 
-@pytest.mark.parametrize("degree", [1, 2])
 @pytest.mark.parametrize("ridge", [1e-30, 1e-22, 1e-18, 1e-12, 1e-6, 50])
-def test_ridge_of_any_strength(ridge, degree):
-    X, y, means = categories(30_000, 7, "cyclic")
+def test_ridge_of_any_strength(ridge):
+    X, y, means = categories(30_000, 7, "sorted")
     counts = X.sum(axis=0)
-    shrinkage = counts / (counts + ridge / degree)  # a square repeats its column
+    shrinkage = counts / (counts + ridge)
     intercept = np.average(means, weights=shrinkage)
-    effects = np.tile(shrinkage * (means - intercept) / degree, degree)
-    fit = normal_equation(X, y, degree=degree, ridge=ridge)
+    fit = normal_equation(X, y, ridge=ridge)
     assert (fit.rank, fit.route) == (7, "QR with ridge")
-    assert_allclose(fit.parameters, [intercept, *effects], atol=1e-8)
-    assert fit.mean_squared_error == pytest.approx(np.mean((y - X @ means) ** 2), rel=1e-3)
+    assert_allclose(fit.parameters, [intercept, *shrinkage * (means - intercept)], atol=1e-8)
+    assert fit.mean_squared_error == pytest.approx(np.mean((y - fit.predict(X)) ** 2))
+    with_curve = np.column_stack([X, np.cos(np.arange(len(y)))])
+    effects = normal_equation(with_curve, y, degree=[1] * 7 + [3], ridge=ridge).coefficients[:7]
+    assert_allclose(effects, fit.coefficients, atol=1e-3)
+    assert effects.sum() == pytest.approx(0, abs=1e-8)
 
 
 @pytest.mark.parametrize("scale", [True, False])

@@ -85,7 +85,7 @@ def find_dependence(triangle: Floats, noise: Floats, intercept: bool) -> Depende
 
 
 def minimum_norm(weights: Floats, dependence: Dependence, design: Design) -> Floats:
-    """A linear model's weights with the same fit and the least coefficients but the intercept."""
+    """Weights with the same fit and the least slopes, for a dependence that involves no powers."""
     first = int(design.intercept)
     kept, redundant, combinations = dependence.kept, dependence.redundant, dependence.combinations
     result = np.zeros_like(weights)

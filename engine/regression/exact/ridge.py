@@ -55,8 +55,9 @@ def with_penalty(factors: Factors, design: Design, ridge: float) -> tuple[Floats
     # A penalty that is lost in rounding leaves dependent columns dependent.
     noise = ROUNDINGS * EPSILON * np.linalg.norm(both[:, :-1], axis=0)
     penalised = Factors.of(both, find_dependence(both, noise, design.intercept))
-    if len(factors.dependence.redundant) and penalised.condition > _FAINT_PENALTY:
-        # Of all answers with its fitted values, ridge's has the minimum norm, so take that too.
+    if penalised.condition > _FAINT_PENALTY and _is_linear(factors.dependence, design):
+        # The residual times rounding moves the answer along dependent columns. Of all answers with
+        # its fitted values, ridge's has the minimum norm, so taking that undoes the move.
         penalised = replace(penalised, dependence=factors.dependence)
     return rows, penalised
 
@@ -69,7 +70,7 @@ def regularise(
         answer = _decimal_ridge(factors, design, weights, ridge)
     elif not len(factors.dependence.redundant):
         return Regularised(weights, design.parameters(weights))
-    elif design.is_linear:
+    elif _is_linear(factors.dependence, design):
         moved = minimum_norm(weights[0], factors.dependence, design)
         answer = moved, design.parameters((moved, np.where(moved == weights[0], weights[1], 0.0)))
     else:
@@ -87,6 +88,14 @@ def regularise(
         )
     is_penalised = bool(weights[0][factors.dependence.redundant].any())
     return Regularised(weights, design.parameters(weights), is_minimum_norm=is_penalised)
+
+
+def _is_linear(dependence: Dependence, design: Design) -> bool:
+    """Whether there is a dependence, and all of it among features that have no higher powers."""
+    used = dependence.kept[dependence.combinations.any(axis=1)]
+    terms = np.append(used, dependence.redundant) - design.intercept
+    features = design.present.nonzero()[1][terms[terms >= 0]]
+    return bool(len(dependence.redundant) and (design.degrees[features] == 1).all())
 
 
 def _digits_cancelled(design: Design) -> float:
