@@ -6,6 +6,7 @@ C-contiguous array and are not checked. Numba's cache does not see edits here: a
 the `__pycache__` folders.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
@@ -29,10 +30,9 @@ _CACHE_LINE = 64
 
 def aligned(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Floats:
     """An empty array that starts on a cache line; vectors that straddle two load at half speed."""
-    size = math.prod(shape) * dtype.itemsize
-    raw = np.empty(size + _CACHE_LINE, np.uint8)
-    skip = -raw.ctypes.data % _CACHE_LINE
-    return raw[skip : skip + size].view(dtype).reshape(shape)
+    raw = np.empty(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(raw.data))  # faster than `raw.ctypes`
+    return np.ndarray(shape, dtype, raw, -address % _CACHE_LINE)
 
 
 class Vector(types.Type):  # type: ignore[misc]

@@ -63,10 +63,8 @@ def iterate(
             momentum, ceiling, extrapolating = momentum * _CUT, momentum, False
             continue
         current = Iterate(w_new, for_w.fixed, for_w, error)
-        w_ahead, h_ahead = (
-            _extrapolated(w, w_new, momentum) if extrapolating else w_new,
-            for_w.fixed,
-        )
+        w_ahead = _extrapolated(w, w_new, momentum) if extrapolating else w_new
+        h_ahead = for_w.fixed
         w, h, extrapolating = w_new, h_new, extrapolate
         momentum, ceiling = min(momentum * _GROWTH, ceiling), min(ceiling * _CEILING_GROWTH, 1.0)
 

@@ -28,6 +28,7 @@ def _random(data: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Flo
 
 def _nndsvd(data: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Boutsidis and Gallopoulos (2008): the heavier one-signed half of each singular pair."""
+    # A randomised SVD: SciPy's `svds` is slower on a flat spectrum, and refuses k = min(m, n).
     sketch = rng.standard_normal((data.shape[1], k + _OVERSAMPLES)).astype(data.dtype)
     span = np.linalg.qr(data @ sketch).Q
     for _ in range(_POWER_ITERATIONS):

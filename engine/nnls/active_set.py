@@ -38,10 +38,8 @@ def solve(
     best_objective = np.empty(n)
     for problem in range(n):
         pending[problem], finished[problem], best_objective[problem] = problem, 0, np.inf
-        fewest_violations[problem], retries[problem] = (
-            k + 1,
-            _FAILED_EXCHANGES if block_pivoting else _NONE,
-        )
+        fewest_violations[problem] = k + 1
+        retries[problem] = _FAILED_EXCHANGES if block_pivoting else _NONE
         for i in range(k):
             passive[problem, i] = x[problem, i] > 0
     variables = np.empty((WIDTH + 2, max(k, WIDTH)), np.int64)

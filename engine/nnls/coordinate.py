@@ -9,6 +9,7 @@ from engine.kernels.simd import VECTOR_BYTES, aligned, load, maximum, store
 from engine.kernels.threads import share_out
 
 _ROWS_AT_ONCE = 4
+_SINGLE, _DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
 def kernel_arrays(gram: Floats, cross: Floats, start: Floats) -> tuple[Floats, Floats, Floats]:
@@ -22,7 +23,7 @@ def kernel_arrays(gram: Floats, cross: Floats, start: Floats) -> tuple[Floats, F
             f"gram, cross and start have shapes {gram.shape}, {cross.shape} and {start.shape}; "
             "pass k × k, k × n and k × n."
         )
-    dtype = np.float32 if gram.dtype == cross.dtype == start.dtype == np.float32 else np.float64
+    dtype = _SINGLE if gram.dtype == cross.dtype == start.dtype == _SINGLE else _DOUBLE
     return (
         np.ascontiguousarray(gram, dtype),
         np.ascontiguousarray(cross, dtype),
