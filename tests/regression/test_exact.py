@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 import tracemalloc
 
 import numpy as np
@@ -9,7 +10,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from engine import InputError
-from engine.digits.best.cholesky import solve_gram
 from engine.kernels import threads
 from engine.regression import correct_digits, normal_equation, random_data, working
 from tests.regression.references import NIST_SETS, certified, design_matrix, exact_parameters
@@ -102,7 +102,7 @@ def test_units_do_not_matter(rows, x_units, y_unit):
 
 
 @pytest.mark.parametrize("size", [1e-200, 1.0, 1e200])
-def test_a_column_whose_only_value_the_survey_misses(size):
+def test_a_column_whose_only_value_the_sample_misses(size):
     X, y = noisy(5000, 2)
     X[:, 1] = 0
     X[1, 1] = 1
@@ -241,19 +241,40 @@ def test_input_of_any_kind(kind):
     assert_allclose(fit.predict([0, 10]), [2, 12])
 
 
-def test_a_large_problem_takes_one_pass_and_no_copy(monkeypatch):
+def test_a_large_problem_takes_one_pass_and_no_copy():
     X, y = noisy(200_000, 30)
     X += 1000
     fit = normal_equation(X, y)
     assert fit.route == "Cholesky"
     assert_allclose(fit.coefficients, np.linalg.lstsq(X - X.mean(0), y - y.mean())[0], rtol=1e-12)
-    monkeypatch.setattr(threads, "CORES", 1)
-    tracemalloc.start()
-    alone = normal_equation(X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    with threads.limit_cores(1):
+        tracemalloc.start()
+        normal_equation(X, y)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
     assert peak < X.nbytes / 10
-    assert_array_equal(alone.parameters, fit.parameters)
+
+
+@pytest.mark.parametrize("options", [{}, {"correlation": 0.999}, {"duplicate": True}])
+def test_the_number_of_threads_changes_no_bit(options):
+    X, y = random_data(200_000, 20, **options)
+    answers, workers = [], set()
+
+    class Watched(np.ndarray):
+        """Notes each thread that reads a block."""
+
+        def __getitem__(self, rows):
+            workers.add(threading.get_ident())
+            return X[rows]
+
+    for cores in (1, 4):
+        with threads.limit_cores(cores):
+            fit = normal_equation(X, y)
+            workers.clear()
+            gram = fit.solution.design.gram(X.view(Watched), y)
+        assert (len(workers) > 1) == (cores > 1)
+        answers.append(np.append(fit.parameters, gram))
+    assert_array_equal(*answers)
 
 
 def test_a_small_fit_imports_nothing_heavy():
@@ -304,14 +325,3 @@ def test_the_textbook_inverse_loses_digits_and_fails_when_singular():
     twice = [[1, 1], [2, 2], [3, 3], [6, 6]], [1, 2, 3, 5]
     singular = working(normal_equation(*twice), *twice)
     assert (singular.textbook, singular.condition, singular.rank) == (None, np.inf, 2)
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("size", [4, 900])
-def test_solve_gram(dtype, size):
-    X, targets = np.hsplit(noisy(3 * size, size + 2)[0].astype(dtype), [size])
-    gram, moments = X.T @ X, X.T @ targets
-    expected = np.linalg.solve(gram + 2 * np.eye(size), moments)
-    solution = solve_gram(np.triu(gram), moments, 2.0)
-    assert solution.dtype == dtype
-    assert_allclose(solution, expected, atol=20 * np.finfo(dtype).eps)

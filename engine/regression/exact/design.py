@@ -17,13 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernels.threads import blocks, parallel_map
+from engine.kernels.threads import CORES, blocks, parallel_map
 from engine.progress import Progress, silent
-from engine.regression.compensated import Pair, multiply, power_of_two, two_sum
+from engine.regression.exact.compensated import EPSILON, Pair, multiply, power_of_two, two_sum
 
 Result = TypeVar("Result")
 
-_SURVEYED_ROWS = 512
+_SAMPLED_ROWS = 512
 _SAFE_SIZE = 1e40  # from its inverse up to this, squares and their sums are far from overflow
 _BLOCK_CELLS = 2**16  # stays in the processor's cache
 _THREADED_CELLS = 4_000_000
@@ -44,7 +44,7 @@ class Design:
     @classmethod
     def suited_to(cls, X: Floats, y: Floats, intercept: bool, degrees: Ints) -> "Design":
         """Judged from a sample of rows; `rescaled` mends the scales if that misleads."""
-        rows = slice(None, None, max(1, len(y) // _SURVEYED_ROWS))
+        rows = slice(None, None, max(1, len(y) // _SAMPLED_ROWS))
         sample = np.vstack([X[rows].T, y[rows]], dtype=np.float64)
         # Clipped, the mean of a constant column is exactly that constant.
         mean = np.clip((sample / sample.shape[1]).sum(1), sample.min(1), sample.max(1))
@@ -53,15 +53,17 @@ class Design:
 
     def rescaled(self, X: Floats, y: Floats) -> "Design":
         low, high = np.append(X.min(0), y.min()), np.append(X.max(0), y.max())
-        reach = np.maximum(high - self.shift, self.shift - low)
-        reach = np.where(reach > 0, reach, abs(self.shift))
-        needed = (np.append(self.degrees, 1) > 1) | (reach > _SAFE_SIZE) | (reach < 1 / _SAFE_SIZE)
-        return replace(self, scale=np.where(needed, power_of_two(reach), 1.0))
+        extent = np.maximum(high - self.shift, self.shift - low)
+        extent = np.where(extent > 0, extent, abs(self.shift))
+        needed = (
+            (np.append(self.degrees, 1) > 1) | (extent > _SAFE_SIZE) | (extent < 1 / _SAFE_SIZE)
+        )
+        return replace(self, scale=np.where(needed, power_of_two(extent), 1.0))
 
     @cached_property
     def present(self) -> Bools:
         """Powers by features: the terms of the model, which come in this array's order."""
-        return np.arange(self.degrees.max())[:, None] < self.degrees
+        return np.arange(self.degrees.max(initial=1))[:, None] < self.degrees
 
     @cached_property
     def size(self) -> int:
@@ -106,9 +108,17 @@ class Design:
         return pair
 
     def row_blocks(self, rows: int) -> list[slice]:
-        return blocks(rows, max(_BLOCK_CELLS // (self.size + 1), min(8 * self.size, 4096)))
+        return blocks(rows, _block_rows(self.size))
 
-    def sweep(
+    def summation_error(self, rows: int) -> float:
+        """A bound on the relative rounding of a sum over all rows, within blocks and across them.
+
+        Errors on random values mostly cancel. On repeated values, such as 0 and 1, they add up.
+        """
+        length = _block_rows(self.size)
+        return EPSILON * (min(rows, length) + rows / length)
+
+    def reduce_blocks(
         self,
         X: Floats,
         y: Floats,
@@ -126,7 +136,7 @@ class Design:
                 progress(rows.start / len(y), "Fitting")
                 yield X[rows], y[rows]
 
-        if len(y) * (self.size + 1) < _THREADED_CELLS or self.size > _BLAS_THREADED_COLUMNS:
+        if not _is_threaded(len(y), self.size):
             return [reduce(reporting())]
         shares = blocks(len(every), -(-len(every) // _SHARES))
         return parallel_map(reduce_share, shares, progress, "Fitting")
@@ -142,7 +152,7 @@ class Design:
                     total += block.T @ block
             return total
 
-        total, *others = self.sweep(X, y, add_up, progress)
+        total, *others = self.reduce_blocks(X, y, add_up, progress)
         with np.errstate(all="ignore"):
             return sum(others, total)
 
@@ -200,6 +210,20 @@ class Design:
             features = np.flatnonzero(self.present[power])
             own = column[power, features]
             yield column[power - 1, features], features, slice(own[0], own[-1] + 1)
+
+
+def cells_in_use(rows: int, size: int) -> int:
+    """The most cells of a design with `size` parameters that are built at one time."""
+    threads = min(CORES, _SHARES) if _is_threaded(rows, size) else 1
+    return min(rows, threads * _block_rows(size)) * (size + 1)
+
+
+def _block_rows(size: int) -> int:
+    return max(_BLOCK_CELLS // (size + 1), min(8 * size, 4096))
+
+
+def _is_threaded(rows: int, size: int) -> bool:
+    return rows * (size + 1) >= _THREADED_CELLS and size <= _BLAS_THREADED_COLUMNS
 
 
 def as_objects(values: Floats, kind: Callable[[float], object]) -> NDArray[Any]:
