@@ -10,7 +10,7 @@ from engine.checks import finite_range, real_array
 from engine.errors import InputError
 from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.progress import Progress, silent
-from engine.regression.triangles import inverse
+from engine.regression.exact.factorisation import triangular_inverse
 
 _PANEL_ROWS = 256
 _TILE_COLUMNS = 512
@@ -72,7 +72,7 @@ def solve_gram(
 
 def _inverse_factor(block: Floats) -> Floats:
     try:
-        return inverse(np.linalg.cholesky(block, upper=True))
+        return triangular_inverse(np.linalg.cholesky(block, upper=True))
     except np.linalg.LinAlgError:
         raise InputError("The features are dependent; use a larger ridge penalty.") from None
 
