@@ -5,9 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from engine import InputError
-from pages.parts import text, warm_up
+from pages.parts.inputs import digit_download
+from pages.parts.runtime import warm_up
+from pages.parts.ui import changes, text
 
-PARTS = Path(__file__).parent / "parts"
 SCREENS = {
     "home": ("Start", ":material/home:"),
     "fit": ("Fit", ":material/scatter_plot:"),
@@ -18,7 +19,7 @@ SCREENS = {
     "read": ("Read", ":material/draw:"),
 }
 
-logo = (PARTS / "logo.svg").read_text(encoding="utf-8")
+logo = (Path(__file__).parent / "parts" / "ui" / "logo.svg").read_text(encoding="utf-8")
 st.set_page_config(page_icon=logo, layout="wide", initial_sidebar_state="auto")
 st.logo(logo, size="large")
 screen = st.navigation(
@@ -28,20 +29,11 @@ screen = st.navigation(
     ],
     position="top",
 )
-st.html(PARTS / "shell.css")
-with st.container(key="shell-script"):
-    script = (PARTS / "shell.js").read_text(encoding="utf-8")
-    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-
-# Not `screen.run()`: that gives each screen widgets of its own, and one that two screens share
-# would show its default on the first run after a change of page.
-path = PARTS.with_name(f"{screen.url_path or 'home'}.py")
+changes.apply()
 try:
     with warm_up.giving_way():
-        exec(
-            compile(path.read_bytes(), path, "exec"),
-            {"__name__": "__main__", "__file__": str(path)},
-        )
+        digit_download.collect()
+        screen.run()
 except InputError as error:
     text.problem(error)
 except MemoryError:

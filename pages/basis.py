@@ -1,25 +1,43 @@
 """Basis images and the confusion matrix for a chosen k."""
 
+from pathlib import Path
+
 import streamlit as st
 
+from engine.digits.best import TRAINING_MEGABYTES
 from engine.digits.experiment import evaluate
 from engine.digits.paper import PAPER_ACCURACY, evaluate_subspaces, train_paper
-from pages.parts import controls, digit_source, jobs, text
-from pages.parts.basis import against_pca, build, confusion, downloads, inspection, settings, sheet
+from pages.parts.basis import (
+    against_pca,
+    build,
+    confusion,
+    downloads,
+    experiment,
+    inspection,
+    settings,
+    sheet,
+)
+from pages.parts.inputs import digit_source
+from pages.parts.runtime import jobs
+from pages.parts.ui import address, controls, text
 
-text.heading(
+address.bind(settings.ALL)
+st.html(Path(settings.__file__).with_name("basis.css"))
+name_source = text.heading(
     "Basis images",
     "Each digit gets k non-negative parts. A new picture goes to the digit whose parts rebuild it "
     "with the least squared error. Change k, then click a cell to see the digits in it.",
 )
-chosen = settings.choose(digit_source.choose())
+chosen = experiment.choose(digit_source.choose())
 recipe, dataset = chosen.recipe, chosen.dataset
 
-model = jobs.compute(train_paper, recipe, megabytes=chosen.megabytes)
+model = jobs.compute(train_paper, recipe, megabytes=recipe.megabytes)
 result = jobs.compute(evaluate_subspaces, model, recipe, chosen.test_size, chosen.non_negative)
 shown = result
 if chosen.model == "best":
-    shown = jobs.compute(evaluate, chosen.best_recipe, "best", chosen.test_size, megabytes=400)
+    best = chosen.best_recipe, "best", chosen.test_size
+    shown = jobs.compute(evaluate, *best, megabytes=TRAINING_MEGABYTES)
+name_source(f"{dataset.title} digits")
 
 low, high = shown.interval
 places = 1 if len(shown.truth) < 1000 else 2
@@ -42,24 +60,20 @@ figures[2].metric(
     delta_description=f"‖A − WH‖ / ‖A‖ on {model.examples:,} digits",
 )
 
-overview, parts, pca, files = controls.tabs(
-    "view", ["Basis and confusion", "Build a digit", "NMF beside PCA", "Download"]
-)
-if overview.open:
-    left, right = overview.columns([3, 2] if recipe.k > 50 else 2, gap="medium")
-    with right:
-        cell = confusion.show(shown, dataset)
-    with left:
-        if cell:
-            inspection.show(cell, shown, model, chosen)
-        else:
-            sheet.show(model, dataset, "NMF basis images")
-if parts.open:
-    with parts:
+tab, panel = controls.tabs(settings.TAB)
+with panel:
+    if tab == "build-a-digit":
         build.show(model, chosen)
-if pca.open:
-    with pca:
+    elif tab == "nmf-beside-pca":
         against_pca.show(model, result, chosen)
-if files.open:
-    with files:
+    elif tab == "download":
         downloads.show(model, shown, chosen)
+    else:
+        left, right = st.columns([3, 2] if recipe.k > 50 else 2, gap="medium")
+        with right:
+            cell = confusion.show(shown, dataset)
+        with left, st.container(key=confusion.BESIDE):
+            if cell:
+                inspection.show(cell, shown, model, chosen)
+            else:
+                sheet.show(model, dataset, "NMF basis images")

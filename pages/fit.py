@@ -1,24 +1,37 @@
-from pages.parts import controls, regression_data, text
-from pages.parts.fit import checks, downloads, model, overview, prediction, statistics, working
+"""A model fitted to random, hand-placed or uploaded data."""
+
+from pages.parts.fit import (
+    checks,
+    downloads,
+    model,
+    overview,
+    prediction,
+    settings,
+    statistics,
+    working,
+)
+from pages.parts.inputs import regression_data
+from pages.parts.ui import address, controls, text
 
 TABS = {
-    "Fit": overview.show,
-    "Statistics": statistics.show,
-    "Residuals": checks.show_residuals,
-    "Overfitting": checks.show_overfitting,
-    "Working": working.show,
-    "Predict": prediction.show,
-    "Data": downloads.show,
+    "fit": overview.show,
+    "statistics": statistics.show,
+    "residuals": checks.show_residuals,
+    "overfitting": checks.show_overfitting,
+    "working": working.show,
+    "predict": prediction.show,
+    "data": downloads.show,
 }
 
-text.heading(
+address.bind(settings.ALL)
+name_source = text.heading(
     "Fit a model",
     "Least squares picks the θ that makes the squared vertical misses smallest. Add noise or "
     "take rows away and watch the fit leave the truth, or bring points of your own.",
 )
 study = model.fit(regression_data.choose())
+name_source(study.chosen.source)
 overview.show_headline(study)
-for tab, show in zip(controls.tabs("tab", list(TABS)), TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(study)
+tab, panel = controls.tabs(settings.TAB)
+with panel:
+    TABS[tab](study)

@@ -6,7 +6,9 @@ from importlib.resources import files
 import streamlit as st
 
 from pages.parts import lessons
+from pages.parts.ui import address
 
+address.bind(())
 st.set_page_config(page_title="Least Squares Lab")
 st.title("Least Squares Lab", anchor=False)
 st.markdown(
@@ -23,6 +25,5 @@ def card(name: str, lesson: lessons.Lesson) -> str:
     )
 
 
-# Plain links start afresh, so no setting from an earlier screen can change a lesson.
 st.html(f'<nav class="lessons">{"".join(card(*item) for item in lessons.LESSONS.items())}</nav>')
 st.caption("Every setting is kept in the address, so any screen can be shared or bookmarked.")

@@ -2,26 +2,29 @@
 
 import streamlit as st
 
-from pages.parts import controls, regression_data, text
-from pages.parts.race import animation, scoreboard, settings, which
+from pages.parts.inputs import regression_data
+from pages.parts.race import animation, crossover, descent, scoreboard, settings
+from pages.parts.ui import address, controls, text
 
-text.heading(
+address.bind(settings.ALL)
+name_source = text.heading(
     "The race",
     "The normal equation jumps to the least loss; gradient descent walks there. "
     "Press Play, then change the learning rate.",
 )
 descent_controls = st.sidebar.container()
-data = regression_data.choose().data
+chosen = regression_data.choose()
 with descent_controls:
-    chosen = settings.choose(data)
+    options = descent.choose(chosen.data)
 
-on_this_data, at_scale = controls.tabs("race", ["On this data", "Which should I use?"])
-if on_this_data.open:
-    with on_this_data:
-        race = settings.race(data, chosen)
+tab, panel = controls.tabs(settings.TAB)
+with panel:
+    if tab == "on-this-data":
+        race = descent.race(chosen.data, options)
+        name_source(chosen.source)
         scoreboard.show(race)
-        animation.show(race.run, data)
-        scoreboard.details(race, data)
-if at_scale.open:
-    with at_scale:
-        which.show()
+        animation.show(race, chosen.data)
+        scoreboard.details(race, chosen.data)
+    else:
+        name_source("Random data of growing size, timed on this computer")
+        crossover.show()

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -17,28 +18,67 @@ from pages import _launch
 
 ROOT = Path(__file__).parents[1]
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SHARED_PARTS = ("runtime", "ui", "inputs")
+SCREENS = [
+    path.parent.name
+    for path in ROOT.glob("pages/parts/*/__init__.py")
+    if path.parent.name not in SHARED_PARTS
+]
 FORBIDDEN = {
     "engine": ("streamlit", "plotly", "pages", "sklearn", "statsmodels"),
+    "engine/kernels": ("engine.nnls", "engine.nmf", "engine.digits", "engine.regression"),
     "engine/nnls": ("engine.nmf", "engine.digits", "engine.regression"),
     "engine/nmf": ("engine.digits", "engine.regression"),
     "engine/regression": ("engine.digits",),
     "engine/data": ("engine.digits",),
-    "pages": ("sklearn", "statsmodels", "numba"),
+    "pages": ("sklearn", "statsmodels", "numba", "scipy"),
+} | {
+    f"pages/parts/{folder}": tuple(f"pages.parts.{other}" for other in SCREENS if other != folder)
+    for folder in (*SCREENS, *SHARED_PARTS)
 }
 
 
-def imports(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                yield node.module
+def imports(source):
+    """Every dotted name that `source` imports, with a final dot so that prefixes are whole."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (f"{alias.name}." for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            yield from (f"{node.module}.{alias.name}." for alias in node.names)
+
+
+def imports_in(folder):
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / folder).rglob("*.py"))
+    return {name for source in sources for name in imports(source)}
+
+
+def breaches(folder, names):
+    return [name for name in names if name.startswith(tuple(f"{f}." for f in FORBIDDEN[folder]))]
 
 
 @pytest.mark.parametrize("folder", FORBIDDEN)
 def test_imports_run_one_way(folder):
-    assert not [name for name in imports(folder) if name.startswith(FORBIDDEN[folder])]
+    assert not breaches(folder, imports_in(folder))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["from engine import digits", "import engine.digits.best", "from engine.digits import x"],
+)
+def test_every_form_of_import_is_seen(line):
+    assert breaches("engine/nmf", imports(line))
+
+
+def test_every_library_that_is_imported_is_declared():
+    declared = set(re.findall(r"^[\w-]+", (ROOT / "requirements.txt").read_text(), re.M))
+    tops = {name.split(".")[0] for folder in ("engine", "pages") for name in imports_in(folder)}
+    providers = packages_distributions()
+    assert not [
+        top
+        for top in tops - sys.stdlib_module_names - {"engine", "pages"}
+        if not declared & {name.lower().replace("_", "-") for name in providers[top]}
+    ]
 
 
 def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):

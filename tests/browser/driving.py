@@ -30,11 +30,12 @@ class Server:
 
 
 @contextmanager
-def serve(script=ROOT / "app.py", **environment):
-    """A dashboard on a free loopback port."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(script=ROOT / "app.py", port=0, **environment):
+    """A dashboard on a loopback port, by default a free one."""
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
     command += ["--server.headless=true"]
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
@@ -96,5 +97,29 @@ def metric(page, label):
     return box.first.get_by_test_id("stMetricValue")
 
 
+def results(page):
+    """The figures and pictures that a screen shows, and its controls' values; but no timings."""
+    return page.evaluate(
+        """() => {
+            const all = (selector) => [...document.querySelectorAll(selector)];
+            const texts = all(`[data-testid=stMetricValue], .listing, .answer, .theta, .confusion,
+                .st-key-heading, .problem, .notice, [role=tab][aria-selected=true],
+                [data-testid=stSliderThumbValue], [data-testid=stButtonGroup] [aria-checked=true]`);
+            const timed = (node) =>
+                /First to/.test(node.closest('[data-testid=stMetric]')?.textContent);
+            return [
+                ...texts.filter((node) => !timed(node)).map((node) => node.textContent),
+                ...all('[data-testid=stSelectbox] input').map((input) => input.value),
+                ...all('[data-testid=stCheckbox] input').map((input) => input.checked),
+                ...all('.sheet img').map((image) => image.src.length),
+            ];
+        }"""
+    )
+
+
+def control(page, key):
+    return page.locator(f".st-key-{key}, [class*='st-key-{key}--']")
+
+
 def slider(page, key):
-    return page.locator(f".st-key-{key}").get_by_role("slider")
+    return control(page, key).get_by_role("slider")

@@ -46,14 +46,15 @@ def test_an_absent_set_is_offered_and_never_replaced(visit):
 
 def test_a_clicked_cell_shows_its_digits_again_and_again(visit):
     page = visit("/basis")
-    for _ in range(2):
-        box = page.locator(".scatterlayer .point").nth(33).bounding_box()
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
+    for turn in range(2):
+        page.locator(".confusion button").nth(33).click()
         expect(page.get_by_text("۳ (3) read as ۳ (3)")).to_be_visible()
         picture = page.get_by_alt_text("its two reconstructions")
         first = picture.get_attribute("src")
-        page.locator(".st-key-gallery button").nth(1).click()
+        page.locator(".gallery button").nth(1 + turn).click()
         expect(picture).not_to_have_attribute("src", first)
+        twin = visit("/basis?" + page.url.split("?")[1]).get_by_alt_text("its two reconstructions")
+        assert twin.get_attribute("src") == picture.get_attribute("src")
         page.get_by_role("button", name="Basis images", exact=False).last.click()
         expect(sheet(page, 10)).to_be_visible()
         settle(page)

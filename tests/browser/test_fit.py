@@ -2,12 +2,12 @@ import csv
 import io
 import subprocess
 import sys
-from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.actions import chart_pixel, choose, go_to, open_tab, query, source, upload
 from tests.browser.driving import PHONE, PROJECTOR, metric, settle, slider
 
 HOUSES = (
@@ -17,41 +17,14 @@ HOUSES = (
 LINE = "/fit?source=By+hand&points=0,0%0A4,4%0A10,10"
 
 
-def open_tab(page, name):
-    page.get_by_role("tab", name=name, exact=True).click()
-    settle(page)
-
-
-def choose(page, menu, option):
-    settle(page)
-    page.locator(menu).get_by_role("combobox").click()
-    page.get_by_role("option", name=option).click()
-
-
-def upload(page, text, name="table.csv"):
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
-
-
 def traces(page):
     return page.locator(".js-plotly-plot").first.evaluate(
         "chart => chart._fullData.map(t => ({name: t.name, type: t.type, points: t.x.length}))"
     )
 
 
-def pixel(page, x, y):
-    return page.locator(".js-plotly-plot").evaluate(
-        """(chart, [x, y]) => {
-            const box = chart.querySelector('.nsewdrag').getBoundingClientRect();
-            const {xaxis, yaxis} = chart._fullLayout;
-            return [box.left + xaxis.d2p(x), box.top + yaxis.d2p(y)];
-        }""",
-        [x, y],
-    )
-
-
 def points_in_link(page):
-    lines = parse_qs(urlsplit(page.url).query)["points"][0].split()
+    lines = query(page)["points"][0].split()
     return np.array([line.split(",") for line in lines], float)
 
 
@@ -117,18 +90,18 @@ def test_a_million_rows_are_fitted_and_a_sample_drawn(visit):
 def test_points_are_added_dragged_and_removed_on_the_chart(visit):
     page = visit(LINE)
     steps_back = page.evaluate("history.length")
-    page.mouse.move(*pixel(page, 10, 10))
+    page.mouse.move(*chart_pixel(page, 10, 10))
     page.mouse.down()
-    page.mouse.move(*pixel(page, 10, 2), steps=8)
+    page.mouse.move(*chart_pixel(page, 10, 2), steps=8)
     expect(metric(page, "Slope")).not_to_have_text("1")  # while the button is still down
     page.mouse.up()
     settle(page)
     assert points_in_link(page) == pytest.approx(np.array([[0, 0], [4, 4], [10, 2]]), abs=0.1)
-    assert page.evaluate("history.length") <= steps_back + 1
-    page.mouse.click(*pixel(page, 7, 8))
+    assert page.evaluate("history.length") <= steps_back
+    page.mouse.click(*chart_pixel(page, 7, 8))
     expect(metric(page, "Rows used")).to_have_text("4")
     settle(page)
-    page.mouse.click(*pixel(page, 4, 4))
+    page.mouse.click(*chart_pixel(page, 4, 4))
     expect(metric(page, "Rows used")).to_have_text("3")
     settle(page)
     x, y = points_in_link(page).T
@@ -140,37 +113,27 @@ def test_points_are_added_dragged_and_removed_on_the_chart(visit):
 def test_a_finger_adds_a_point(visit):
     page = visit(LINE, viewport=PHONE, has_touch=True, is_mobile=True)
     page.locator(".js-plotly-plot").scroll_into_view_if_needed()
-    page.touchscreen.tap(*pixel(page, 8, 2))
+    page.touchscreen.tap(*chart_pixel(page, 8, 2))
     expect(metric(page, "Rows used")).to_have_text("4")
 
 
 def test_an_upload_is_fitted_accounted_for_and_kept_across_screens(visit):
     page = visit("/fit?source=Upload")
-    upload(page, HOUSES)
+    upload(page, {"table.csv": HOUSES})
     expect(metric(page, "Rows used")).to_have_text("5 of 6")
     for sentence in "row 6: 'area' is missing", "Left out 'Id'", "baseline of 'town' is 'Qom'":
         expect(page.locator(".remarks")).to_contain_text(sentence)
     open_tab(page, "Predict")
-    page.locator(".st-key-at_area input").fill("100")
+    page.locator("[class*=st-key-at_area] input").fill("100")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("stMetric").filter(has_text="Predicted")).to_contain_text("210")
-    choose(page, "[class*=st-key-target-]", "area")
+    choose(page, "Target", "area")
     expect(page.get_by_test_id("stMetric").filter(has_text="Predicted")).to_contain_text("area")
     for screen in "Race", "Start", "Fit":
-        page.get_by_role("link", name=screen).first.click()
-        settle(page)
+        go_to(page, screen)
         if screen != "Start":
-            expect(page.get_by_test_id("stSidebar")).to_contain_text("table.csv")
+            expect(source(page)).to_have_text("table.csv")
             expect(page.locator("[class*=st-key-features-]")).to_contain_text("price")
-
-
-def test_a_value_that_reads_two_ways_is_named_and_can_be_settled(visit):
-    page = visit("/fit?source=Upload")
-    upload(page, "x;y\n1,500;3\n2,500;5\n4,500;9\n")
-    expect(page.get_by_role("alert").first).to_contain_text("'1,500' in column 'x'")
-    page.get_by_text("Reading the file").click()
-    choose(page, ".st-key-decimal", "Comma")
-    expect(metric(page, "Slope")).to_have_text("2")
 
 
 def test_the_downloads_reproduce_the_fit(visit, tmp_path):
@@ -194,7 +157,7 @@ def test_names_stay_text(visit, tmp_path):
     page = visit("/fit?source=Upload")
     image, link = "![a](/leak.png) <img src=/leak.png>", "=<a href='/leak'>b</a> [c](/leak)"
     rows = "".join(f"{n},{n * n}\n" for n in range(9))
-    upload(page, f'"{image}","{link}"\n{rows}', "`[d](leak)`.csv")
+    upload(page, {"`[d](leak)` <img src=leak>.csv": f'"{image}","{link}"\n{rows}'})
     expect(page.locator(".listing")).to_contain_text(image)
     for tab in "Fit", "Statistics", "Residuals", "Working", "Predict", "Data":
         open_tab(page, tab)

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.actions import upload
 from tests.browser.driving import PHONE, settle, slider
 
 FIVE_POINTS = "/race?source=By+hand&points=1,0%0A2,-1%0A3,-2%0A4,-3%0A35,-34&scale=false"
@@ -127,8 +128,7 @@ def test_an_uploaded_table_races_and_its_names_stay_text(visit):
     page = visit("/race?source=Upload")
     rows = [f"{i * i % 17},{i * 7 % 11},{3 * (i * i % 17) - i * 7 % 11}" for i in range(30)]
     table = "\n".join(["<a href=x>bold</a>,![x](y),price", *rows, "?,1,2"])
-    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": table.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, {"table.csv": table})
     expect(card(page, "exact")).to_contain_text("slopes 3 …")
     expect(card(page, "descent")).to_contain_text("converged")
     expect(page.locator(".st-key-race-contours")).to_contain_text("slope of <a href=x>bold</a>")

@@ -13,7 +13,7 @@ def test_the_recommendation_links_to_its_basis_images(visit):
     page.get_by_role("link", name="See the basis images").click()
     expect(page.get_by_alt_text(f"NMF basis images, {k} for each digit")).to_be_visible()
     expect(metric(page, "Accuracy on Generated Western digits")).to_be_visible()
-    assert "norm=Stretch" in page.url
+    assert "norm=stretch" in page.url
 
 
 def test_the_papers_figure_is_marked_on_hoda_only(visit):

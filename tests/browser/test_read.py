@@ -4,39 +4,13 @@ import csv
 from playwright.sync_api import expect
 
 from engine.digits.examples import written
-from engine.digits.ink.pad import PAD_WIDTH, draw_strokes
 from tests.browser import driving
-from tests.digits.scenes import saved
+from tests.browser.actions import draw, on_pad, picture, upload
 
 
 def expect_answer(page, text, verdict="Sure"):
     expect(page.locator(".answer .written")).to_have_text(text)
     expect(page.locator(".answer .verdict")).to_have_text(verdict)
-
-
-def on_screen(page, strokes):
-    page.locator(".pad svg").scroll_into_view_if_needed()
-    box = page.locator(".pad svg").bounding_box()
-    return [(s * box["width"] / PAD_WIDTH + (box["x"], box["y"])).tolist() for s in strokes]
-
-
-def draw(page, strokes):
-    for stroke in on_screen(page, strokes):
-        page.mouse.move(*stroke[0])
-        page.mouse.down()
-        for point in stroke[1:]:
-            page.mouse.move(*point)
-        page.mouse.up()
-
-
-def upload(page, files):
-    page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(
-        [{"name": name, "mimeType": "image/png", "buffer": data} for name, data in files.items()]
-    )
-
-
-def picture(text):
-    return saved(draw_strokes(written(text, "persian", 100)))
 
 
 def test_opens_on_an_explained_example(visit):
@@ -71,7 +45,7 @@ def test_the_pad_answers_after_each_stroke(visit):
     page.get_by_role("button", name="Undo").click()
     expect_answer(page, "۷")
     page.get_by_role("button", name="Clear").click()
-    expect(page.locator(".answer .verdict")).to_have_text("No ink")
+    expect(page.locator(".notice")).to_contain_text("The pad is empty")
     page.get_by_role("button", name="Undo").click()
     expect_answer(page, "۷")
 
@@ -79,7 +53,7 @@ def test_the_pad_answers_after_each_stroke(visit):
 def test_a_finger_draws_on_a_phone(visit):
     page = visit("/read", viewport=driving.PHONE, has_touch=True, is_mobile=True)
     touch = page.context.new_cdp_session(page)
-    (stroke,) = on_screen(page, written("8", "persian"))
+    (stroke,) = on_pad(page, written("8", "persian"))
     for index, (x, y) in enumerate(stroke):
         event = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
         touch.send("Input.dispatchTouchEvent", event)

@@ -17,17 +17,17 @@ SCREENS = {
     "/": ".lessons",
     "/fit": ".js-plotly-plot",
     "/race": ".player",
-    "/basis": ".js-plotly-plot",
+    "/basis": ".confusion",
     "/rank": ".js-plotly-plot",
     "/solvers": ".js-plotly-plot",
     "/read": ".pad",
 }
 LESSON_SHOWS = {
     "line": "1.909",
-    "diverge": "iverge",
+    "diverge": "Batch · diverged",
     "scaling": "The valley is",
-    "singular": "singular",
-    "overfit": "Degree",
+    "singular": "'copy of x' follows from",
+    "overfit": "x^8",
     "paper": "of 200",
     "parts": "also takes it away",
     "rank": "Recommended",
@@ -43,7 +43,7 @@ def test_a_lesson_opens_with_all_its_settings(visit, name):
         timeout=driving.PATIENCE_MS
     )
     settle(page)
-    # Streamlit drops from the address any setting that it could not use.
+    # A setting that could not be used would be gone from the address.
     assert dict(parse_qsl(link.query)).keys() <= dict(parse_qsl(urlsplit(page.url).query)).keys()
     assert urlsplit(page.url).path == f"/{link.path}"
     expect(page.locator(".problem")).to_have_count(0)

@@ -70,17 +70,14 @@ class Visitor:
         return urls
 
     def upload(self, name, content):
-        """Replace the uploader's file."""
+        """Hand a file to the last uploader on the page."""
         started = time.perf_counter()
         urls = self.send(name, content)
         widget = self._widgets["file_uploader"][-1]
-        for old in self._states.get(
-            widget, WidgetState()
-        ).file_uploader_state_value.uploaded_file_info:
-            self._http.delete(self.url + old.file_urls.delete_url)
         files = self._state(widget).file_uploader_state_value.uploaded_file_info
         files.add(name=name, size=len(content), file_id=urls.file_id, file_urls=urls)
         self.run()
+        del self._states[widget]  # the page has taken the file, and drawn an empty uploader
         return time.perf_counter() - started
 
     def _state(self, widget):

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from engine import InputError
-from pages.parts import jobs, text
-from pages.parts.memo import Memo, size_of
+from pages.parts.runtime import jobs
+from pages.parts.runtime.memo import Memo, size_of
+from pages.parts.ui import text
 
 PATIENCE = 30
 
@@ -55,7 +56,7 @@ def test_work_stops_when_its_page_is_rerun(monkeypatch):
     def rerun(*args, **kwargs):
         raise InterruptedError
 
-    monkeypatch.setattr(jobs.st, "empty", lambda: SimpleNamespace(progress=rerun))
+    monkeypatch.setattr(jobs.st, "empty", lambda: SimpleNamespace(progress=rerun, empty=tuple))
     with pytest.raises(InterruptedError):
         jobs.compute(endless)
     assert stopped.wait(PATIENCE)

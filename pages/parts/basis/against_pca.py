@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from engine.digits.baselines import train_pca
 from engine.digits.evaluation import Evaluation
 from engine.digits.paper import PaperModel, evaluate_subspaces
-from pages.parts import jobs
+from engine.digits.paper.baselines import train_pca
 from pages.parts.basis import sheet
-from pages.parts.basis.settings import Settings
+from pages.parts.basis.experiment import Experiment
+from pages.parts.runtime import jobs
 
 
-def show(nmf: PaperModel, nmf_result: Evaluation, chosen: Settings) -> None:
-    pca = jobs.compute(train_pca, chosen.recipe, megabytes=chosen.megabytes)
+def show(nmf: PaperModel, nmf_result: Evaluation, chosen: Experiment) -> None:
+    pca = jobs.compute(train_pca, chosen.recipe, megabytes=chosen.recipe.megabytes)
     pca_result = jobs.compute(evaluate_subspaces, pca, chosen.recipe, chosen.test_size)
     sides = (
         ("NMF", "only adds ink", nmf, nmf_result),

@@ -1,32 +1,23 @@
 """A digit put together from its parts, one at a time."""
 
-import numpy as np
 import streamlit as st
 
-from engine.digits.paper import PaperModel, load_pixels
-from engine.digits.subspaces import as_ink
-from pages.parts import controls, digit_controls, pictures
-from pages.parts.basis.settings import Settings
+from engine.digits.paper import PaperModel, as_ink, example_pixels
+from pages.parts.basis import settings
+from pages.parts.basis.experiment import Experiment
+from pages.parts.inputs.digit_settings import DIGIT
+from pages.parts.ui import controls, pictures
 
-_EXAMPLES = 100
 _STRIP = 12
 
 
-def show(model: PaperModel, chosen: Settings) -> None:
-    pixels, labels = load_pixels(chosen.dataset.name, "test", chosen.recipe.normalisation)
+def show(model: PaperModel, chosen: Experiment) -> None:
     left, right = st.columns([1, 3], gap="large")
     with left:
-        digit = digit_controls.digit()
-        example = controls.number("Example", "example", 1, _EXAMPLES, 1, "Which test picture.")
-        wanted = controls.slider(
-            "Parts added",
-            "parts",
-            1,
-            max(model.bases.shape[1], 2),
-            2,
-            "The heaviest come first. Parts with a weight of zero are not counted.",
-        )
-    picture = pixels[np.flatnonzero(labels == digit)[example - 1]]
+        digit = int(controls.menu(DIGIT))
+        example = controls.number(settings.EXAMPLE)
+        wanted = controls.slider(settings.PARTS, most=chosen.recipe.k)
+    picture = example_pixels(chosen.recipe, digit, example)
     steps = model.build_up(picture, digit)
     count = min(wanted, len(steps))
     now = steps[count - 1]

@@ -5,12 +5,12 @@ import streamlit as st
 from engine.data.export import csv_bytes, npz_bytes
 from engine.digits.evaluation import Evaluation
 from engine.digits.paper import PaperModel
-from pages.parts import pictures
 from pages.parts.basis import sheet
-from pages.parts.basis.settings import Settings
+from pages.parts.basis.experiment import Experiment
+from pages.parts.ui import pictures
 
 
-def show(model: PaperModel, result: Evaluation, chosen: Settings) -> None:
+def show(model: PaperModel, result: Evaluation, chosen: Experiment) -> None:
     def factors() -> bytes:
         bases = {f"W{digit}": basis.T for digit, basis in enumerate(model.bases)}
         return npz_bytes(bases | {f"H{digit}": weights for digit, weights in enumerate(model.H)})

@@ -1,79 +1,68 @@
-"""The sidebar."""
+"""The settings of the Basis screen."""
 
-from dataclasses import dataclass
+from itertools import product
 
-import streamlit as st
-
-from engine.digits.datasets import Dataset
 from engine.digits.experiment import MODELS
-from engine.digits.paper import MAX_ANLS_K, PAPER_K, PAPER_TEST_SIZE, PAPER_TRAIN_SIZE, Recipe
-from engine.nmf import METHODS
-from pages.parts import controls, digit_controls
+from pages.parts.inputs.digit_settings import (
+    DATASET,
+    DIGIT,
+    NORMALISATION,
+    SAMPLE,
+    SEED,
+    SOLVER,
+    TRAIN_SIZE,
+    K,
+)
+from pages.parts.ui.settings import Choice, Number, Switch
 
+CELLS = {f"{t}-read-as-{a}": (t, a) for t, a in product(range(10), repeat=2)}
 
-@dataclass(frozen=True)
-class Settings:
-    dataset: Dataset
-    recipe: Recipe
-    test_size: int | None
-    non_negative: bool
-    model: str
-
-    @property
-    def is_the_papers_experiment(self) -> bool:
-        setup = self.dataset.name, self.model, self.recipe.k, self.recipe.train_size, self.test_size
-        return setup == ("hoda", "paper", PAPER_K, PAPER_TRAIN_SIZE, PAPER_TEST_SIZE)
-
-    @property
-    def best_recipe(self) -> Recipe:
-        """Without what only the paper's model uses, so that changing k trains nothing again."""
-        return Recipe(self.dataset.name, train_size=self.recipe.train_size, seed=self.recipe.seed)
-
-    @property
-    def megabytes(self) -> int:
-        return 0 if self.recipe.train_size else 100
-
-
-def choose(dataset: Dataset) -> Settings:
-    with st.sidebar:
-        k = digit_controls.rank()
-        sample = controls.segments(
-            "Sample",
-            "sample",
-            {"paper": "Paper", "all": "Whole", "own": "Custom"},
-            "paper",
-            "The paper trains on 1,000 digits and tests on 200. Whole uses every digit of the set. "
-            "Custom sets the training size, and tests on every test digit.",
-        )
-        train_size = PAPER_TRAIN_SIZE if sample == "paper" else None
-        if sample == "own":
-            train_size = digit_controls.train_size()
-        with st.expander("More settings"):
-            model = controls.segments(
-                "Classifier",
-                "classifier",
-                MODELS,
-                "paper",
-                "Whose answers fill the confusion matrix. Best is the model of the Read screen; "
-                "it has parts of its own, and ignores k and the three settings below.",
-            )
-            solvers: dict[str | None, str] = {None: "Auto"}
-            method = controls.menu(
-                "Solver",
-                "solver",
-                solvers | {name: m.label for name, m in METHODS.items()},
-                None,
-                f"Auto is the paper's ANLS up to k = {MAX_ANLS_K}, and the faster HALS above. "
-                + digit_controls.SOLVER_NAMES,
-            )
-            normalisation = digit_controls.normalisation()
-            non_negative = controls.switch(
-                "Non-negative weights",
-                "weights",
-                False,
-                "When classifying, parts are only added. The paper also subtracts them.",
-            )
-            seed = digit_controls.draw()
-    recipe = Recipe(dataset.name, k, train_size, seed, method, normalisation)
-    test_size = PAPER_TEST_SIZE if sample == "paper" else None
-    return Settings(dataset, recipe, test_size, non_negative, model)
+TAB = Choice(
+    "view",
+    "Tab",
+    "basis-and-confusion",
+    "",
+    {
+        "basis-and-confusion": "Basis and confusion",
+        "build-a-digit": "Build a digit",
+        "nmf-beside-pca": "NMF beside PCA",
+        "download": "Download",
+    },
+)
+CLASSIFIER = Choice(
+    "classifier",
+    "Classifier",
+    "paper",
+    "Whose answers fill the confusion matrix. Best is the model of the Read screen; "
+    "it has parts of its own, and ignores k and the three settings below.",
+    MODELS,
+)
+NON_NEGATIVE = Switch(
+    "weights",
+    "Non-negative weights",
+    False,
+    "When classifying, parts are only added. The paper also subtracts them.",
+)
+FIGURES = Choice(
+    "cells",
+    "Show",
+    "counts",
+    "Rates are percentages of each true digit. Recall is the share of a digit that was found; "
+    "precision is the share of an answer that was right.",
+    {"counts": "Counts", "rates": "Rates"},
+)
+CELL = Choice("cell", "Open cell", "none", "", dict.fromkeys(["none", *CELLS], ""))
+PICKED = Number("pick", "Test digit", 0, "", 0, 10**6)
+EXAMPLE = Number("example", "Example", 1, "Which test picture.", 1, 100)
+PARTS = Number(
+    "parts",
+    "Parts added",
+    2,
+    "The heaviest come first. Parts with a weight of zero are not counted.",
+    1,
+    K.high,
+)
+ALL = (
+    *(DATASET, K, SAMPLE, TRAIN_SIZE, CLASSIFIER, SOLVER, NORMALISATION, NON_NEGATIVE, SEED),
+    *(TAB, FIGURES, CELL, PICKED, DIGIT, EXAMPLE, PARTS),
+)

@@ -2,8 +2,9 @@
 
 from engine.arrays import Bytes
 from engine.digits.datasets import Dataset
-from engine.digits.subspaces import Subspaces
-from pages.parts import digit_source, pictures
+from engine.digits.paper import Subspaces
+from pages.parts.inputs import digit_source
+from pages.parts.ui import pictures
 
 HEIGHT = 390
 _LONGEST_LINE = 24

@@ -12,27 +12,31 @@ from engine.progress import Progress
 from engine.regression import (
     ErrorCurves,
     Fit,
+    Residuals,
+    degrees_to_try,
     error_by_bandwidth,
     error_by_degree,
     grid,
     qq_points,
+    residuals,
 )
-from pages.parts import charts, jobs, text
 from pages.parts.fit import picture
-from pages.parts.fit.model import BANDWIDTHS, Model, Study
+from pages.parts.fit.model import Model, Study
 from pages.parts.fit.picture import HEIGHT, curve, dots
+from pages.parts.fit.settings import BANDWIDTH
+from pages.parts.runtime import jobs
+from pages.parts.ui import charts, text
 
-_USUAL_DEGREES = 12
-_USUAL_TERMS = 100  # past this, trying degrees that were not asked for takes too long
+BANDWIDTHS = list(reversed(BANDWIDTH.values))  # toward the more flexible, as degrees run
 
 
 def show_residuals(study: Study) -> None:
-    drawn = picture.sample(study)
+    drawn = jobs.compute(_drawn_residuals, study)
     left, right = st.columns(2, gap="medium")
     with left:
         zero = curve(grid(drawn.fitted, 2), [0, 0], "No miss", width=2)
         charts.show(
-            [dots(drawn.fitted, drawn.y - drawn.fitted), zero],
+            [dots(drawn.fitted, drawn.values), zero],
             "residuals",
             HEIGHT - 40,
             xaxis=charts.axis(f"Fitted {text.chart_label(study.data.target)}"),
@@ -40,7 +44,7 @@ def show_residuals(study: Study) -> None:
             showlegend=False,
         )
         st.caption("An even cloud is good. A bend asks for a curve; a funnel means uneven noise.")
-        picture.say_if_sampled(study, drawn)
+        picture.say_if_sampled(study, len(drawn.rows))
     with right:
         normal, actual = jobs.compute(_quantiles, study, drawn)
         ends = grid(normal, 2)
@@ -57,10 +61,14 @@ def show_residuals(study: Study) -> None:
         )
 
 
-def _quantiles(study: Study, drawn: picture.Sample) -> tuple[Floats, Floats]:
+def _drawn_residuals(study: Study, progress: Progress) -> Residuals:
+    return residuals(study.fit, study.data.X, study.data.y, picture.rows_to_draw(study), progress)
+
+
+def _quantiles(study: Study, drawn: Residuals, progress: Progress) -> tuple[Floats, Floats]:
     if isinstance(study.fit, Fit):
-        return qq_points(study.data.y - study.fit.predict(study.data.X))
-    return qq_points(drawn.y - drawn.fitted)
+        drawn = residuals(study.fit, study.data.X, study.data.y, progress=progress)
+    return qq_points(drawn.values)
 
 
 def show_overfitting(study: Study) -> None:
@@ -81,10 +89,9 @@ def _show_errors(data: RegressionData, model: Model) -> None:
         errors = jobs.compute(_by_bandwidth, data)
         across = charts.axis("Bandwidth (narrower is more flexible)", type="category")
     else:
-        terms = min(_USUAL_TERMS, 2 * len(data.y) // 3)
-        top = max(model.degree, min(_USUAL_DEGREES, terms // data.X.shape[1]), 2)
-        name, chosen, settings = "Degree", model.degree, list(range(1, top + 1))
-        errors = jobs.compute(_by_degree, data, replace(model, degree=top))
+        highest = replace(model, degree=len(jobs.compute(degrees_to_try, data, model.degree)))
+        errors = jobs.compute(_by_degree, data, highest)
+        name, chosen, settings = "Degree", model.degree, list(range(1, highest.degree + 1))
         across = charts.axis("Degree", type="category")
     labels = [f"{setting:g}" for setting in settings]
     both = {"mode": "lines+markers"}
@@ -117,7 +124,6 @@ def _by_bandwidth(data: RegressionData, progress: Progress) -> ErrorCurves:
     return error_by_bandwidth(data.X, data.y, BANDWIDTHS, progress)
 
 
-def _by_degree(data: RegressionData, highest: Model, progress: Progress) -> ErrorCurves:
-    most = data.degrees(highest.degree)
-    degrees = [[min(each, degree) for each in most] for degree in range(1, highest.degree + 1)]
-    return error_by_degree(data.X, data.y, degrees, highest.intercept, highest.ridge, progress)
+def _by_degree(data: RegressionData, model: Model, progress: Progress) -> ErrorCurves:
+    degrees = degrees_to_try(data, model.degree)
+    return error_by_degree(data.X, data.y, degrees, model.intercept, model.ridge, progress)

@@ -3,18 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from engine.data.export import csv_bytes
 from engine.data.observations import distinct
-from engine.regression import Fit, Inference, Unavailable, numpy_script, plot_sample
-from pages.parts.fit import listing
+from engine.regression import (
+    MAX_LOCAL_RESIDUALS,
+    Fit,
+    Inference,
+    Unavailable,
+    numpy_script,
+    residuals,
+)
 from pages.parts.fit.model import Study
+from pages.parts.inputs.table_upload import show_preview
+from pages.parts.ui import listing
 
 _ROWS_SHOWN = 200
 _COLUMNS_SHOWN = 100
-_LOCAL_PREDICTIONS = 20_000  # with several features, each costs a weighted fit of its own
 _DATA_FILE = "data.csv"
 
 
@@ -29,7 +35,7 @@ def show(study: Study) -> None:
             _offer("Coefficients", "coefficients.csv", lambda: _coefficients(fit, tests), about)
         about = (
             "Each row with its prediction and residual. A locally weighted fit of several "
-            f"features gives up to {_LOCAL_PREDICTIONS:,} rows."
+            f"features gives up to {MAX_LOCAL_RESIDUALS:,} rows."
         )
         _offer("Predictions", "predictions.csv", lambda: _predictions(study), about)
         about = f"Reproduces this fit from {_DATA_FILE} with NumPy alone."
@@ -38,8 +44,6 @@ def show(study: Study) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         if study.chosen.preview:
-            from pages.parts.table_upload import show_preview
-
             show_preview(study.chosen.preview)
         st.caption("The first rows, as they were fitted.")
         first = _columns(study, slice(_ROWS_SHOWN))
@@ -82,9 +86,6 @@ def _coefficients(fit: Fit, tests: Inference | Unavailable) -> bytes:
 
 
 def _predictions(study: Study) -> bytes:
-    data = study.data
-    is_costly = not isinstance(study.fit, Fit) and data.X.shape[1] > 1
-    rows = plot_sample(data.X, data.y, _LOCAL_PREDICTIONS) if is_costly else np.s_[:]
-    predicted = study.fit.predict(data.X[rows])
-    added = [("predicted", predicted), ("residual", data.y[rows] - predicted)]
-    return _csv(_columns(study, rows) + added)
+    found = residuals(study.fit, study.data.X, study.data.y)
+    added = [("predicted", found.fitted), ("residual", found.values)]
+    return _csv(_columns(study, found.rows) + added)

@@ -1,15 +1,17 @@
 // Turns clicks and drags on a Plotly chart into a new list of points. The server does the fitting.
+// The list here leads until the server has taken the last edit, so that quick clicks all count.
 
 const REACH = { mouse: 12, pen: 16, touch: 24 }; // pixels within which a press takes a point
 const SLIP = 4; // pixels that a click may travel
-const PATIENCE_MS = 1000; // for the server's answer, before the next edit is sent regardless
+const PATIENCE_MS = 1000; // for the server's answer
 const FEWEST = 2;
 
 function createEditor(container, most) {
   let points = [];
   let press = null;
-  let awaited = null; // sent, and not yet back
-  let known = "";
+  let awaited = null; // the id of the last edit, until the server has it
+  let isUnsent = false;
+  let geometry = null;
   let timer;
   const editor = { send: null };
   const stop = new AbortController();
@@ -18,93 +20,108 @@ function createEditor(container, most) {
   const ghost = document.createElement("div");
   ghost.className = "point-ghost";
 
-  function flush() {
-    const text = JSON.stringify({ points, held: press !== null });
-    if (awaited !== null || text === known) return;
-    awaited = known = text;
-    timer = setTimeout(release, PATIENCE_MS);
-    editor.send("edited", JSON.parse(text));
-  }
-
-  function release() {
+  function send() {
+    [awaited, isUnsent] = [Math.random(), false];
     clearTimeout(timer);
-    awaited = null;
-    flush();
+    timer = setTimeout(() => isUnsent && send(), PATIENCE_MS);
+    editor.send("action", { id: awaited, value: structuredClone(points) });
   }
 
-  editor.receive = (theirs) => {
-    const text = JSON.stringify(theirs);
-    if (text === awaited) return release();
-    if (press || awaited !== null) return;
-    points = structuredClone(theirs.points);
-    known = text;
+  editor.receive = ({ points: theirs, taken }) => {
+    if (taken === awaited) awaited = null;
+    if (awaited !== null) return;
+    if (isUnsent) send();
+    else if (!press) points = structuredClone(theirs);
+    measure();
   };
 
-  function view() {
-    const { xaxis, yaxis } = container.querySelector(".js-plotly-plot")._fullLayout;
-    const box = container.querySelector(".nsewdrag").getBoundingClientRect();
-    const valueAt = (axis, pixel, length) => {
-      const value = axis.p2d(Math.min(Math.max(pixel, 2), length - 2));
-      const perPixel = Math.abs(axis.p2d(1) - axis.p2d(0));
-      const digits = Math.ceil(Math.log10(Math.abs(value) / perPixel)) + 1;
-      return digits > 0 ? Number(value.toPrecision(Math.min(digits, 17))) : 0;
-    };
-    return {
-      point: (event) => [
-        valueAt(xaxis, event.clientX - box.left, box.width),
-        valueAt(yaxis, event.clientY - box.top, box.height),
-      ],
-      pixel: ([x, y]) => [box.left + xaxis.d2p(x), box.top + yaxis.d2p(y)],
-    };
+  // Each answer rebuilds the chart, which is then not there to ask. Its axes stay as they were.
+  function measure() {
+    const layout = container.querySelector(".js-plotly-plot")?._fullLayout;
+    const box = container.querySelector(".nsewdrag")?.getBoundingClientRect();
+    if (!layout?.xaxis?.p2d || !box?.width) return;
+    const { left, top } = container.getBoundingClientRect();
+    const { xaxis, yaxis } = layout;
+    geometry = { xaxis, yaxis, x: box.left - left, y: box.top - top, width: box.width, height: box.height };
   }
 
+  // A press keeps its own, or a progress bar above the chart would move the point being dragged.
+  const origin = () => press?.origin ?? container.getBoundingClientRect();
+
+  function offset(event) {
+    const { left, top } = origin();
+    return [event.clientX - left - geometry.x, event.clientY - top - geometry.y];
+  }
+
+  function isOverAxes(event) {
+    measure();
+    if (!geometry) return false;
+    const [x, y] = offset(event);
+    return x >= 0 && y >= 0 && x <= geometry.width && y <= geometry.height;
+  }
+
+  function valueAt(axis, pixel, length) {
+    const value = axis.p2d(Math.min(Math.max(pixel, 2), length - 2));
+    const perPixel = Math.abs(axis.p2d(1) - axis.p2d(0));
+    const digits = Math.ceil(Math.log10(Math.abs(value) / perPixel)) + 1;
+    return digits > 0 ? Number(value.toPrecision(Math.min(digits, 17))) : 0;
+  }
+
+  function pointAt(event) {
+    const [x, y] = offset(event);
+    return [valueAt(geometry.xaxis, x, geometry.width), valueAt(geometry.yaxis, y, geometry.height)];
+  }
+
+  const pixelOf = ([x, y]) => [geometry.xaxis.d2p(x), geometry.yaxis.d2p(y)];
+
   function nearest(event) {
-    const distances = points
-      .map(view().pixel)
-      .map(([x, y]) => Math.hypot(x - event.clientX, y - event.clientY));
+    const [left, top] = offset(event);
+    const distances = points.map(pixelOf).map(([x, y]) => Math.hypot(x - left, y - top));
     const least = Math.min(...distances);
     return least <= (REACH[event.pointerType] ?? REACH.mouse) ? distances.indexOf(least) : -1;
   }
 
   function showGhost() {
-    const [left, top] = press.view.pixel(points[press.index]);
-    Object.assign(ghost.style, { left: `${left}px`, top: `${top}px` });
+    const { left, top } = origin();
+    const [x, y] = pixelOf(points[press.index]);
+    Object.assign(ghost.style, { left: `${left + geometry.x + x}px`, top: `${top + geometry.y + y}px` });
     document.body.append(ghost);
   }
 
   function down(event) {
-    if (press || event.button !== 0 || !event.target.matches(".nsewdrag")) return;
+    if (press || event.button !== 0 || !isOverAxes(event)) return;
     let index = nearest(event);
     const isNew = index < 0;
     if (isNew && points.length >= most) return;
-    if (isNew) index = points.push(view().point(event)) - 1;
-    press = { index, isNew, moved: false, id: event.pointerId, x: event.clientX, y: event.clientY };
-    press.view = view(); // the chart is rebuilt with each answer, so it is not there to ask
+    if (isNew) index = points.push(pointAt(event)) - 1;
+    press = { index, isNew, moved: false, id: event.pointerId, x: event.clientX, y: event.clientY, origin: origin() };
     event.preventDefault();
     container.setPointerCapture(event.pointerId);
     showGhost();
-    if (isNew) flush();
+    if (isNew) send();
   }
 
   function move(event) {
-    if (!press && event.target.matches(".nsewdrag")) {
+    if (!press && event.target.matches(".nsewdrag") && isOverAxes(event)) {
       event.target.style.cursor = nearest(event) < 0 ? "crosshair" : "grab";
     }
     if (press?.id !== event.pointerId) return;
     press.moved ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > SLIP;
     if (!press.moved) return;
-    points[press.index] = press.view.point(event);
+    points[press.index] = pointAt(event);
     showGhost();
-    flush();
+    // Each message interrupts the server's run, so a drag waits for an answer before the next.
+    if (awaited === null) send();
+    else isUnsent = true;
   }
 
   function up(event) {
     if (press?.id !== event.pointerId) return;
-    const isClick = event.type === "pointerup" && !press.moved && !press.isNew;
-    if (isClick && points.length > FEWEST) points.splice(press.index, 1);
+    const isRemoval = event.type === "pointerup" && !press.moved && !press.isNew && points.length > FEWEST;
+    if (isRemoval) points.splice(press.index, 1);
     press = null;
     ghost.remove();
-    flush();
+    if (isRemoval || isUnsent) send();
   }
 
   const handlers = { pointerdown: down, pointermove: move, pointerup: up, pointercancel: up };
@@ -124,10 +141,10 @@ function createEditor(container, most) {
 }
 
 // Runs again with each new `data`; what it returns runs when the editor leaves the page.
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, setStateValue }) {
   const container = document.querySelector(`.st-key-${data.container}`);
   const editor = (container.pointEditor ??= createEditor(container, data.most));
-  editor.send = setTriggerValue;
-  editor.receive(data.shown);
+  editor.send = setStateValue;
+  editor.receive(data);
   return editor.remove;
 }

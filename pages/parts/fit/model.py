@@ -7,22 +7,19 @@ import streamlit as st
 from engine.data.observations import RegressionData
 from engine.progress import Progress
 from engine.regression import (
-    MAX_DEGREE,
     Fit,
     Inference,
     LocalFit,
     Unavailable,
+    fit_megabytes,
     infer,
     local_fit,
     normal_equation,
 )
-from pages.parts import controls, jobs
-from pages.parts.regression_data import Chosen
-
-MODELS = {"linear": "Linear", "poly": "Polynomial", "ridge": "Ridge", "local": "Locally weighted"}
-BANDWIDTHS = [5.0, 2.0, 1.0, 0.7, 0.5, 0.3, 0.2, 0.1, 0.07, 0.05, 0.03, 0.02]
-PENALTIES = [10.0**power for power in range(-6, 7)]
-LEVELS = [80, 90, 95, 99]
+from pages.parts.fit import settings
+from pages.parts.inputs.regression_data import Chosen
+from pages.parts.runtime import jobs
+from pages.parts.ui import controls
 
 
 @dataclass(frozen=True)
@@ -59,32 +56,21 @@ class Study:
 
 def fit(chosen: Chosen) -> Study:
     with st.sidebar:
-        about = "Ridge shrinks the coefficients. Locally weighted fits a line near each x."
-        kind = controls.menu("Model", "model", MODELS, "linear", about)
+        kind = controls.menu(settings.MODEL)
         degree, ridge, bandwidth = 1, 0.0, None
-        powers = "The highest power of each feature."
-        if kind == "poly":
-            degree = controls.slider("Degree", "degree", 1, MAX_DEGREE, 3, powers)
+        if kind == "polynomial":
+            degree = controls.slider(settings.DEGREE)
         elif kind == "ridge":
-            about = "Added to the squared error: this times the sum of squared coefficients."
-            ridge = controls.steps(
-                "Penalty", "penalty", PENALTIES, 10.0, about, format_func="{:g}".format
-            )
-            degree = controls.slider("Degree", "ridge_degree", 1, MAX_DEGREE, 1, powers)
-        elif kind == "local":
-            about = "How far the weights reach, in standard deviations of each feature."
-            bandwidth = controls.steps("Bandwidth", "bandwidth", sorted(BANDWIDTHS), 0.3, about)
+            ridge = controls.steps(settings.PENALTY)
+            degree = controls.slider(settings.RIDGE_DEGREE)
+        elif kind == "locally-weighted":
+            bandwidth = controls.steps(settings.BANDWIDTH)
         with st.expander("Intercept and intervals"):
-            about = "Off forces the fit through the origin."
-            intercept = controls.switch(
-                "Fit an intercept", "fit_intercept", True, about, disabled=kind == "local"
-            )
-            about = "Where the true curve, and a new point, are likely to lie."
-            bands = controls.switch("Draw bands", "bands", True, about)
-            about = "For all intervals and bands, in percent."
-            level = controls.steps("Confidence", "level", LEVELS, 95, about)
+            intercept = controls.switch(settings.INTERCEPT, disabled=bandwidth is not None)
+            bands = controls.switch(settings.BANDS)
+            level = controls.steps(settings.LEVEL)
     model = Model(degree, ridge, intercept, bandwidth)
-    megabytes = 70 * (degree * len(chosen.data.names)) ** 2 // 10**6
+    megabytes = fit_megabytes(len(chosen.data.y), len(chosen.data.names), degree)
     fitted = jobs.compute(_solve, chosen.data, model, megabytes=megabytes)
     return Study(chosen, model, fitted, level, bands)
 

@@ -1,21 +1,20 @@
 """The headline figures, and the first tab: the picture beside θ."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import streamlit as st
 
 from engine.regression import Fit
-from pages.parts.fit import listing, picture
-from pages.parts.fit.listing import figure
+from pages.parts.fit import picture
 from pages.parts.fit.model import Study
+from pages.parts.ui import listing
+from pages.parts.ui.listing import figure
 
 _DEPENDENT_NAMED = 10
 _TABLE_HEIGHT = 350  # cuts a row in half, which shows that there are more
 
 
 def show_headline(study: Study) -> None:
-    st.html(Path(__file__).with_name("fit.css"))
     fit = study.fit
     shown = {}
     if isinstance(fit, Fit) and len(fit.terms) == 1:
@@ -24,7 +23,7 @@ def show_headline(study: Study) -> None:
     about = "The share of the target's variation that the fit explains."
     shown["R²"] = "–" if fit.r_squared is None else f"{fit.r_squared:.4f}", about
     about = "The root of the mean squared miss, in the target's units."
-    shown["Typical miss"] = figure(fit.mean_squared_error**0.5, 4), about
+    shown["Typical miss"] = figure(fit.rmse, 4), about
     total = fit.rows + sum(dropped.count for dropped in study.data.dropped)
     rows = f"{fit.rows:,}" + f" of {total:,}" * (total > fit.rows)
     shown["Rows used"] = rows, "Any row that is dropped is counted beside the chart."
@@ -42,7 +41,7 @@ def show(study: Study) -> None:
             names = fit.parameter_names
             columns = {"Fitted": [figure(value, 9) for value in fit.parameters]}
             if recipe:
-                truth = recipe.true_parameters(study.data.names)
+                truth = recipe.true_parameters
                 columns["True"] = [figure(truth.get(name, 0), 4) for name in names]
             listing.table(names, columns, "θ", _TABLE_HEIGHT)
         else:

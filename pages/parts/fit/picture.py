@@ -7,18 +7,18 @@ import numpy as np
 import streamlit as st
 
 from engine.arrays import Floats
-from engine.regression import Inference, grid, plot_sample
-from pages.parts import charts, jobs
-from pages.parts.charts import BLUE, GREEN, GREY, ORANGE, Trace
+from engine.regression import Inference, grid, plot_sample, prediction_surface
 from pages.parts.fit import editor
 from pages.parts.fit.model import Study
-from pages.parts.text import chart_label
+from pages.parts.runtime import jobs
+from pages.parts.ui import charts
+from pages.parts.ui.charts import BLUE, GREEN, GREY, ORANGE, Trace
+from pages.parts.ui.text import chart_label
 
 HEIGHT = 400
 _MARGIN = {"l": 64, "r": 8, "t": 44, "b": 52}  # to find its own, Plotly would draw twice
 _MOST_DRAWN = 2000
 _SAMPLED = 1000  # shows the shape as well, in half the time
-_SURFACE_STEPS = 25
 _HEADROOM = 0.25  # of the data's height: a wild polynomial must not flatten the points
 
 
@@ -35,9 +35,12 @@ def sample(study: Study) -> Sample:
     return jobs.compute(_sample, study)
 
 
+def rows_to_draw(study: Study) -> int:
+    return _MOST_DRAWN if len(study.data.y) <= _MOST_DRAWN else _SAMPLED
+
+
 def _sample(study: Study) -> Sample:
-    limit = _MOST_DRAWN if len(study.data.y) <= _MOST_DRAWN else _SAMPLED
-    rows = plot_sample(study.data.X, study.data.y, limit)
+    rows = plot_sample(study.data.X, study.data.y, rows_to_draw(study))
     X = study.data.X[rows]
     return Sample(X, study.data.y[rows], study.fit.predict(X))
 
@@ -53,11 +56,11 @@ def curve(x: Any, y: Any, name: str, colour: str = ORANGE, **line: Any) -> Trace
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": line}
 
 
-def say_if_sampled(study: Study, drawn: Sample) -> None:
-    if len(drawn.y) < len(study.data.y):
+def say_if_sampled(study: Study, drawn: int) -> None:
+    if drawn < len(study.data.y):
         used = getattr(study.fit, "rows_used", study.fit.rows)
         fitted = f"All {used:,}" if used == study.fit.rows else f"{used:,} of {study.fit.rows:,}"
-        st.caption(f"{fitted} rows are fitted; a sample of {len(drawn.y):,} is drawn.")
+        st.caption(f"{fitted} rows are fitted; a sample of {drawn:,} is drawn.")
 
 
 def show(study: Study, marked: tuple[Floats, float] | None = None) -> None:
@@ -69,7 +72,7 @@ def show(study: Study, marked: tuple[Floats, float] | None = None) -> None:
         _show_surface(study, drawn)
     else:
         _show_predicted_by_actual(study, drawn)
-    say_if_sampled(study, drawn)
+    say_if_sampled(study, len(drawn.y))
 
 
 def _show_curve(study: Study, drawn: Sample, marked: tuple[Floats, float] | None) -> None:
@@ -82,11 +85,11 @@ def _show_curve(study: Study, drawn: Sample, marked: tuple[Floats, float] | None
     if study.bands and isinstance(tests := study.tests(), Inference):
         bands = tests.bands(along)
         outline = np.append(along, along[::-1])
-        for half, name, colour in (
-            (bands.prediction, "prediction", charts.faded(GREY, 0.16)),
-            (bands.confidence, "confidence", charts.faded(ORANGE, 0.3)),
+        for (lower, upper), name, colour in (
+            (bands.prediction_edges, "prediction", charts.faded(GREY, 0.16)),
+            (bands.confidence_edges, "confidence", charts.faded(ORANGE, 0.3)),
         ):
-            edges = np.append(fitted + half, (fitted - half)[::-1])
+            edges = np.append(upper, lower[::-1])
             band = curve(outline, edges, f"{study.level}% {name} band", width=0)
             traces.append(band | {"fill": "toself", "fillcolor": colour, "hoverinfo": "skip"})
     traces.append(dots(x, y) | {"legendrank": 1})
@@ -114,14 +117,13 @@ def _show_curve(study: Study, drawn: Sample, marked: tuple[Floats, float] | None
 
 
 def _show_surface(study: Study, drawn: Sample) -> None:
-    first, second = (grid(column, _SURFACE_STEPS) for column in drawn.X.T)
-    mesh = np.stack(np.meshgrid(first, second), axis=-1).reshape(-1, 2)
+    fitted = prediction_surface(study.fit, drawn.X)
     surface = {
         "type": "surface",
         "name": "Fit",
-        "x": first,
-        "y": second,
-        "z": study.fit.predict(mesh).reshape(_SURFACE_STEPS, -1).tolist(),
+        "x": fitted.first,
+        "y": fitted.second,
+        "z": fitted.heights.tolist(),
         "colorscale": [[0, ORANGE], [1, ORANGE]],
         "showscale": False,
         "opacity": 0.6,

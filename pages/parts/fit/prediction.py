@@ -1,34 +1,38 @@
 """A prediction for typed values."""
 
-import numpy as np
+from dataclasses import replace
+
 import streamlit as st
 
-from engine.data.observations import RegressionData
+from engine.data.observations import Input, RegressionData, Span
 from engine.regression import Inference
-from pages.parts import controls, jobs, text
-from pages.parts.fit import listing, picture
-from pages.parts.fit.listing import figure
+from pages.parts.fit import picture, settings
 from pages.parts.fit.model import Study
+from pages.parts.runtime import jobs
+from pages.parts.ui import controls, listing, text
+from pages.parts.ui.listing import figure
+from pages.parts.ui.settings import Choice
+from pages.parts.ui.store import Store
 
 _MOST_FIELDS = 60
-_LARGEST = 1e300
+_FIELD_WIDTH = 170
 
 
 def show(study: Study) -> None:
     data = study.data
-    spans = jobs.compute(_spans, data)
+    spans = jobs.compute(RegressionData.spans, data)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         answer = st.container()
-        typed = _ask(data, spans)
+        typed = _ask(data, spans, study.chosen.store)
     row = data.encode(typed)
     predicted = float(study.fit.predict(row)[0])
     with answer:
         st.metric(f"Predicted {text.literal(data.target)}", figure(predicted))
         if isinstance(tests := study.tests(), Inference):
             bands = tests.bands(row)
-            halves = np.append(bands.confidence, bands.prediction)
-            ends = {"from": map(figure, predicted - halves), "to": map(figure, predicted + halves)}
+            lower, upper = zip(bands.confidence_edges, bands.prediction_edges, strict=True)
+            ends = {"from": [figure(e[0]) for e in lower], "to": [figure(e[0]) for e in upper]}
             listing.table(["The mean there", "One new row"], ends, f"{study.level}% interval")
         listing.remarks(
             f"The data's '{name}' runs from {low:g} to {high:g}, so this is an extrapolation."
@@ -39,49 +43,24 @@ def show(study: Study) -> None:
         picture.show(study, (row, predicted))
 
 
-def _ask(data: RegressionData, spans: dict[str, list[float]]) -> dict[str, float | str]:
-    typed: dict[str, float | str] = {}
-    fields = st.container(horizontal=True)
+def _ask(data: RegressionData, spans: dict[str, Span], store: Store) -> dict[str, float | str]:
+    with st.container(horizontal=True):
+        typed = {each.name: _field(each, spans, store) for each in data.inputs[:_MOST_FIELDS]}
     for each in data.inputs[_MOST_FIELDS:]:
-        typed[each.name] = each.levels[0] if each.levels else spans[each.name][1]
-    with fields:
-        for each in data.inputs[:_MOST_FIELDS]:
-            label, key = text.literal(each.name), f"at_{each.name}"
-            if each.levels:
-                levels = {level: level for level in each.levels}
-                about = "The first is the baseline."
-                typed[each.name] = controls.menu(
-                    label, key, levels, each.levels[0], about, width=170
-                )
-            else:
-                low, middle, high = spans[each.name]
-                about = f"The data runs from {low:g} to {high:g}."
-                typed[each.name] = controls.number(
-                    label,
-                    key,
-                    -_LARGEST,
-                    _LARGEST,
-                    middle,
-                    about,
-                    step=1.0,
-                    format="%.12g",
-                    width=170,
-                )
+        typed[each.name] = each.levels[0] if each.levels else spans[each.name].middle
     if len(data.inputs) > _MOST_FIELDS:
         st.caption(f"Features past the first {_MOST_FIELDS} are held at their median or baseline.")
     return typed
 
 
-def _spans(data: RegressionData) -> dict[str, list[float]]:
-    """Each numeric input's least value, a short one near its median, and its greatest."""
-    spans = {}
-    start = 0
-    for each in data.inputs:
-        if not each.levels:
-            low, middle, high = np.quantile(
-                data.X[:, start], [0, 0.5, 1], method="nearest"
-            ).tolist()
-            short = float(f"{middle:.4g}")
-            spans[each.name] = [low, short if low <= short <= high else middle, high]
-        start += len(each.columns)
-    return spans
+def _field(feature: Input, spans: dict[str, Span], store: Store) -> float | str:
+    label = text.literal(feature.name)
+    if feature.levels:
+        levels = {level: level for level in feature.levels}
+        about = "The first is the baseline."
+        choice = Choice(f"level_{feature.name}", label, feature.levels[0], about, levels)
+        return controls.menu(choice, store, width=_FIELD_WIDTH)
+    low, middle, high = spans[feature.name]
+    about = f"The data runs from {low:g} to {high:g}."
+    number = replace(settings.typed_value(feature.name), label=label, default=middle, help=about)
+    return controls.number(number, store, width=_FIELD_WIDTH)

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from engine.regression import Unavailable
-from pages.parts.fit import listing
-from pages.parts.fit.listing import figure
 from pages.parts.fit.model import Study
+from pages.parts.ui import listing
+from pages.parts.ui.listing import figure
 
 
 def show(study: Study) -> None:

@@ -4,11 +4,11 @@ import streamlit as st
 
 from engine.progress import Progress
 from engine.regression import Fit, Working, working
-from pages.parts import jobs
-from pages.parts.fit import listing
-from pages.parts.fit.listing import figure
 from pages.parts.fit.model import Study
 from pages.parts.fit.overview import cautions
+from pages.parts.runtime import jobs
+from pages.parts.ui import listing
+from pages.parts.ui.listing import figure
 
 _SHOWN = 24
 

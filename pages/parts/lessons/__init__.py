@@ -27,12 +27,12 @@ LESSONS = {
     "singular": Lesson(
         "A singular matrix",
         "A repeated column: many answers fit equally well.",
-        "fit?duplicate=true&tab=Working",
+        "fit?duplicate=true&tab=working",
     ),
     "overfit": Lesson(
         "Overfitting",
         "A curve through every point predicts worse than a plain one.",
-        "fit?rows=15&curve=1&model=Polynomial&degree=8&bands=false",
+        "fit?rows=15&curve=1&model=polynomial&degree=8&bands=false",
     ),
     "paper": Lesson(
         "The paper's experiment", "Ten parts a digit, and the smallest residual names it.", "basis"
@@ -40,7 +40,7 @@ LESSONS = {
     "parts": Lesson(
         "Parts against PCA",
         "NMF finds pen strokes; PCA finds patterns that cancel.",
-        "basis?view=NMF+beside+PCA",
+        "basis?view=nmf-beside-pca",
     ),
     "rank": Lesson(
         "Choosing k", "How many parts are enough? Ask digits the model has not seen.", "rank"

@@ -15,29 +15,25 @@ from engine.regression import (
     grid,
     loss_contours,
     moving_line,
-    plot_sample,
 )
-from pages.parts import charts, jobs, text
+from pages.parts.race.descent import Race
 from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR
+from pages.parts.runtime import jobs
+from pages.parts.ui import charts, component, text
 
-_HERE = Path(__file__).parent
-_PLAYER: dict[str, Any] = {
-    kind: (_HERE / f"player.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
-}
 _HEIGHT = 315
 _MARGIN = {"l": 62, "r": 8, "t": 30, "b": 48}  # to find its own, Plotly would draw twice
 _GHOSTS = 40  # the first steps leave their lines behind
-_DRAWN_ROWS = 600
 _LINEAR_STEPS = 150  # a longer run gets a logarithmic axis, or its start would be a sliver
 _LINEAR_DECADES = 2
 _EXACT_LINE = {"color": EXACT_COLOUR, "width": 2, "dash": "dash"}
 
 
-def show(run: Descent, data: RegressionData) -> None:
+def show(race: Race, data: RegressionData) -> None:
+    run = race.run
     contours = loss_contours(run)
     feature = next(index for index in contours.pair if index) - 1
-    X, y = jobs.compute(_drawn_rows, data)
-    line = moving_line(run, X, y, feature)
+    line = jobs.compute(_moving_line, race, data, feature)
     path = run.path[:, list(contours.pair)].T
     colour = charts.RED if run.stop_reason == "diverged" else DESCENT_COLOUR
     logarithmic = run.steps > _LINEAR_STEPS
@@ -55,7 +51,7 @@ def show(run: Descent, data: RegressionData) -> None:
         "ghosts": _GHOSTS,
         "trails": {"race-contours": path.tolist(), "race-loss": curve.tolist()},
     }
-    st.components.v2.component("race_player", **_PLAYER)(key="race-player", data=frames)
+    component.show(Path(__file__).with_name("player"), "race-player", frames)
     left, middle, right = st.columns(3)
     with left:
         _line_chart(line, colour, data, feature)
@@ -63,8 +59,8 @@ def show(run: Descent, data: RegressionData) -> None:
         _contour_chart(contours, _trail(path, colour), data)
     with right:
         _loss_chart(run, losses, _trail(curve, colour, dotted=_GHOSTS), logarithmic)
-    if len(y) < len(data.y):
-        st.caption(f"Both methods fit all {len(data.y):,} rows; a sample of {len(y):,} is drawn.")
+    if (drawn := len(line.y)) < len(data.y):
+        st.caption(f"Both methods fit all {len(data.y):,} rows; a sample of {drawn:,} is drawn.")
     if len(data.names) > 1:
         st.caption(
             "With several features, the line is that of one, with the others' effects taken out of "
@@ -72,9 +68,8 @@ def show(run: Descent, data: RegressionData) -> None:
         )
 
 
-def _drawn_rows(data: RegressionData) -> tuple[Floats, Floats]:
-    rows = plot_sample(data.X, data.y, _DRAWN_ROWS)
-    return data.X[rows], data.y[rows]
+def _moving_line(race: Race, data: RegressionData, feature: int) -> MovingLine:
+    return moving_line(race.run, data.X, data.y, feature)
 
 
 def _scatter(name: str, x: Any, y: Any, mode: str, **style: Any) -> charts.Trace:
@@ -121,9 +116,9 @@ def _line_chart(line: MovingLine, colour: str, data: RegressionData, feature: in
         ),
         _scatter("Exact", line.ends, line.exact, "lines", line=_EXACT_LINE),
     ]
-    # Some room for the first lines, but never so much that the data is squashed.
-    room = np.ptp(line.y) / 2 or np.inf
-    first_lines = np.clip(line.path[:2], line.y.min() - room, line.y.max() + room)
+    # Some margin for the first lines, but never so much that the data is squashed.
+    margin = np.ptp(line.y) / 2 or np.inf
+    first_lines = np.clip(line.path[:2], line.y.min() - margin, line.y.max() + margin)
     heights = grid(np.concatenate([line.y, line.exact, *first_lines]), 2)
     target = data.target + ", adjusted" * (len(data.names) > 1)
     _draw(

@@ -5,9 +5,9 @@ import streamlit as st
 from engine.arrays import Floats
 from engine.data.observations import RegressionData
 from engine.regression import METHODS
-from pages.parts import charts, jobs
-from pages.parts.fit import listing
-from pages.parts.race.settings import Race
+from pages.parts.race.descent import Race
+from pages.parts.runtime import jobs
+from pages.parts.ui import charts, listing
 
 DESCENT_COLOUR, EXACT_COLOUR = charts.ORANGE, charts.GREEN
 _SHOWN_PARAMETERS = 2
@@ -33,7 +33,7 @@ def show(race: Race) -> None:
     run, exact = race.run, race.run.landscape.exact
     descent = _card(
         "descent",
-        f"<b>Gradient descent</b> · {METHODS[race.settings.method].label} · {run.stop_reason}",
+        f"<b>Gradient descent</b> · {METHODS[race.options.method].label} · {run.stop_reason}",
         charts.RED if run.stop_reason == "diverged" else DESCENT_COLOUR,
         run.path[-1],
         f"Loss {run.history[-1]:.7g} · {_steps(run.steps)} · {duration(run.seconds)}",
@@ -65,8 +65,9 @@ def details(race: Race, data: RegressionData) -> None:
     st.caption(
         "θ is the intercept and the slopes, and the loss is the mean squared error. Descent has "
         f"converged when its predictions are within {run.tolerance:g} standard deviations of y of "
-        "the exact ones. Both times count one pass that sums XᵀX, from which descent takes its "
-        "rate and its full gradients; neither counts keeping these records."
+        "the exact ones. The normal equation's time is that of the whole solve. Descent's counts "
+        "its steps and one pass that sums XᵀX, from which it takes its rate and its full "
+        "gradients, but not the keeping of these records."
     )
 
 
@@ -87,9 +88,9 @@ def _steps(count: int) -> str:
 
 
 def _verdict(race: Race) -> str:
-    run, bowl, limit = race.run, race.run.landscape, race.run.rates.limit
-    automatic = race.settings.rate is None
-    sampled = run.rates.rows_a_step < bowl.exact.rows
+    run, landscape, limit = race.run, race.run.landscape, race.run.rates.limit
+    automatic = race.options.rate is None
+    sampled = run.rates.rows_a_step < landscape.exact.rows
     rate = f"The rate is **{run.rate:.3g}**"
     if sampled and automatic:
         rate = f"The rate starts at **{run.rate:.3g}** and falls, so that the noise dies down"
@@ -100,13 +101,13 @@ def _verdict(race: Race) -> str:
     else:
         rates = f"{rate}; above **{limit:.4g}** descent diverges."
 
-    narrowness = (bowl.steepest / bowl.flattest) ** 0.5
-    valley = f"The valley is {narrowness:,.0f} times as long as it is wide"
-    if narrowness > 1e6:
+    elongation = landscape.elongation
+    valley = f"The valley is {elongation:,.0f} times as long as it is wide"
+    if elongation > 1e6:
         valley = "The valley is over a million times as long as it is wide"
     if run.stop_reason == "diverged":
         advice = "Each step overshoots the bottom by more than the last. Lower the rate."
-    elif narrowness > _NARROW and not race.settings.scale:
+    elif elongation > _NARROW and not race.options.scale:
         advice = f"{valley}, so a rate safe across it crawls along it. Scale the features."
     elif run.stop_reason == "converged":
         advice = "Raise it to see the path overshoot." if automatic else ""
@@ -114,7 +115,7 @@ def _verdict(race: Race) -> str:
         advice = "It bounces from side to side and never settles. Lower the rate."
     elif sampled and not automatic:
         advice = "At a constant rate, sampled rows keep θ jittering. Auto lets the rate fall."
-    elif narrowness > _NARROW:
+    elif elongation > _NARROW:
         advice = f"{valley}, as the features are correlated. Try Momentum or more steps."
     else:
         advice = "It ran out of steps. Allow more, or change the rate."

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.digits.rank import RANKS, Baselines, Recommendation, Spread, Trial
-from pages.parts import charts
+from engine.digits.paper.choose_k import RANKS, Baselines, Recommendation, Spread, Trial
+from pages.parts.ui import charts
 
 _UNLISTED = {"hoverinfo": "skip", "showlegend": False}
 

@@ -8,9 +8,8 @@ from PIL import Image
 
 from engine.arrays import Bytes
 from engine.digits.datasets import Dataset
-from engine.digits.explanation import Explanation
-from engine.digits.reading import Digit, Reading
-from pages.parts import pictures
+from engine.digits.reading import Digit, Explanation, Reading
+from pages.parts.ui import pictures
 
 _NO_INK = "Nothing here stands out from the paper. Draw a digit, or try a closer or darker picture."
 

@@ -1,28 +1,30 @@
 """Reading uploaded files, and the table of their answers."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine import InputError
 from engine.data.export import csv_bytes
-from engine.data.images import decoding_megabytes
-from engine.digits.answers import Answer, table
-from engine.digits.reading import Reading
-from engine.digits.subspaces import Subspaces
-from pages.parts import jobs, text
-from pages.parts.read import work
+from engine.digest import digest
+from engine.digits.paper import Subspaces
+from engine.digits.reading import Answer, Reading, answer_table, picture_megabytes, read_file
+from pages.parts.runtime import jobs
+from pages.parts.ui import changes, text, workspace
+from pages.parts.ui.settings import Text
+from pages.parts.ui.workspace import Upload
 
 MAX_FILES = 500
 _PROBLEMS_SHOWN = 3
-_SEARCH_MEGABYTES = 50
+_TICKED = Text("ticked", "", "", "", longest=100)  # a file's id, so that it dies with the file
 
 
-def show(files: list[UploadedFile], dataset: str, paper: Subspaces | None) -> Reading | None:
-    """Answer every file, and return the reading of the ticked one, or else of the newest."""
+def show(files: list[Upload], dataset: str, paper: Subspaces | None) -> Answer | None:
+    """Answer every file, and return the ticked one, or else the newest that could be read."""
     if len(files) > MAX_FILES:
-        text.problem(f"That is over the limit of {MAX_FILES} files; upload fewer at a time.")
+        text.problem(f"That is over the limit of {MAX_FILES} files; remove them and upload fewer.")
         return None
     answers = []
     slot = st.empty()
@@ -32,33 +34,51 @@ def show(files: list[UploadedFile], dataset: str, paper: Subspaces | None) -> Re
                 st.progress(done / len(files), f"Reading picture {done + 1} of {len(files)}")
             answers.append(_answer(file, dataset, paper))
     slot.empty()
-    for answer in [answer for answer in answers if answer.problem][:_PROBLEMS_SHOWN]:
+    bad = [answer for answer in answers if answer.problem]
+    for answer in bad[:_PROBLEMS_SHOWN]:
         text.problem(f"{answer.file}: {answer.problem}")
+    if len(bad) > _PROBLEMS_SHOWN:
+        st.caption(f"{len(bad):,} of the {len(files):,} files could not be read; see the table.")
     good = [answer for answer in answers if answer.reading]
     if len(answers) > 1:
-        good += _picked_from_table(answers)
-    return good[-1].reading if good else None
+        good += [answers[row] for row in _ticked_rows(files, answers)]
+    return good[-1] if good else None
 
 
-def _answer(file: UploadedFile, dataset: str, paper: Subspaces | None) -> Answer:
-    data = file.getvalue()
-    megabytes = _SEARCH_MEGABYTES + decoding_megabytes(data)
+def _answer(file: Upload, dataset: str, paper: Subspaces | None) -> Answer:
+    megabytes = picture_megabytes(file.content)
     try:
-        reading = jobs.compute(work.read_file, data, dataset, paper, megabytes=megabytes)
+        return Answer(file.name, jobs.compute(_read, file, dataset, paper, megabytes=megabytes))
     except InputError as error:
         return Answer(file.name, None, str(error))
-    return Answer(file.name, reading)
 
 
-def _picked_from_table(answers: list[Answer]) -> list[Answer]:
-    columns = table(answers)
-    picked = st.dataframe(
+def _read(file: Upload, dataset: str, paper: Subspaces | None) -> Reading:
+    return read_file(file.content, dataset, paper)
+
+
+def _ticked_rows(files: list[Upload], answers: list[Answer]) -> list[int]:
+    store, ids, columns = (
+        workspace.current().choices,
+        [f.file_id for f in files],
+        answer_table(answers),
+    )
+    ticked = [row for row, file_id in enumerate(ids) if file_id == store.get(_TICKED)]
+
+    def tick(state: Mapping[str, Any]) -> None:
+        store.set(_TICKED, "".join(ids[row] for row in state["selection"]["rows"]))
+
+    key = f"answers-{digest(ids)}"
+    st.dataframe(
         columns,
+        key=key,
         height=35 * (min(len(answers), 5) + 1) + 3,
         hide_index=True,
         on_select="rerun",
         selection_mode="single-row",
-    ).selection.rows
+        selection_default={"selection": {"rows": ticked}},
+    )
+    changes.watch(key, tick)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the table",
@@ -69,4 +89,4 @@ def _picked_from_table(answers: list[Answer]) -> list[Answer]:
             icon=":material/download:",
         )
         st.caption("The last picture is shown below. Tick a row to see another.")
-    return [answers[row] for row in picked if row < len(answers)]
+    return ticked

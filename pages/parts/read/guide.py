@@ -8,7 +8,7 @@ import streamlit as st
 from engine.arrays import Floats
 from engine.digits.datasets import GLYPHS
 from engine.digits.strokes import Script, writing_guide
-from pages.parts.charts import BLUE, ORANGE
+from pages.parts.ui.charts import BLUE, ORANGE
 
 
 def show(script: Script) -> None:

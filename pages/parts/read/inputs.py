@@ -1,90 +1,92 @@
-"""The ways to give a picture. The one used last is the one that is read."""
+"""The ways to give a picture. The one used last is read, and the others stay a click away."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.data.images import FORMAT_NAMES, MAX_FILE_MEGABYTES, MAX_MEGAPIXELS
 from engine.digits.datasets import Dataset, default_dataset
-from engine.digits.examples import EXAMPLES
-from engine.digits.ink.pad import Strokes
-from engine.digits.strokes import Script
-from pages.parts import controls
-from pages.parts.read import pad
-
-_LAST_USED = "read-input"
-_SCRIPTS: dict[Script, str] = {"persian": "Persian ۱۲۳", "western": "Western 123"}
-
-
-@dataclass(frozen=True)
-class Given:
-    """Files if there are any, else strokes if the pad is in use, else the example."""
-
-    files: list[UploadedFile]
-    strokes: Strokes | None
-    example: str
+from engine.digits.reading import Strokes
+from pages.parts.inputs.digit_settings import DATASET
+from pages.parts.read import pad, settings
+from pages.parts.ui import address, changes, controls, workspace
+from pages.parts.ui.settings import Setting
+from pages.parts.ui.store import Store
+from pages.parts.ui.workspace import Upload
 
 
-def choose_script(dataset: Dataset) -> None:
+class _Script(Store):
     """A short cut to the sidebar's data set."""
 
-    def switch() -> None:
-        st.session_state["data"] = default_dataset(st.session_state["script"])
-
-    st.session_state["script"] = dataset.script
-    st.segmented_control(
-        "Script",
-        list(_SCRIPTS),
-        required=True,
-        format_func=_SCRIPTS.__getitem__,
-        key="script",
-        on_change=switch,
-        label_visibility="collapsed",
-        width="stretch",
-    )
+    def set(self, setting: Setting[Any], value: Any) -> None:
+        super().set(setting, value)
+        address.current().set(DATASET, default_dataset(value))
 
 
-def choose() -> Given:
-    strokes = pad.show(partial(_use, "pad"))
-    uploads = st.file_uploader(
+def show(dataset: Dataset) -> None:
+    work = workspace.current()
+    script = _Script(texts={settings.SCRIPT.key: [dataset.script]})
+    controls.segments(settings.SCRIPT, script, label_visibility="collapsed", width="stretch")
+    pad.show(work.drawing, _take_drawing)
+    workspace.uploader(
+        "upload",
         "Or upload pictures",
+        _take_uploads,
         accept_multiple_files=True,
-        key="pictures",
         help=f"{FORMAT_NAMES}, up to {MAX_MEGAPIXELS} megapixels. "
         "They are held in memory only, and shown to nobody else.",
-        on_change=partial(_use, "upload"),
         max_upload_size=MAX_FILE_MEGABYTES,
     )
+    if count := len(workspace.uploads("upload")):
+        held = f"{count:,} picture{'s' * (count > 1)}"
+        workspace.held(held, partial(work.replace, "upload", []), "Remove all")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Or try", width="content")
         # Buttons, since an example that is already chosen must answer a second click too.
-        for name in EXAMPLES:
-            st.button(name, on_click=_show_example, args=(name,))
-    photo = None
-    if st.toggle("Use the camera", help="Browsers allow it on this computer or over HTTPS only."):
-        photo = st.camera_input("Hold the writing up", on_change=partial(_use, "camera"))
-    with st.sidebar:
-        names = {name: name for name in EXAMPLES}
-        example = controls.menu(
-            "Example",
-            "example",
-            names,
-            "Photo",
-            "The picture that is read until you give your own.",
-            on_change=partial(_use, "example"),
-        )
+        for name, label in settings.EXAMPLE.options.items():
+            st.button(label, on_click=_take_example, args=(name,))
+    if controls.switch(settings.CAMERA, work.choices):
+        st.camera_input("Hold the writing up", key="photo")
+        changes.watch("photo", _take_photo)
 
-    used = st.session_state.get(_LAST_USED)
-    files = uploads if used == "upload" else [photo] if used == "camera" and photo else []
-    return Given(files, strokes if used == "pad" else None, example)
+
+def choose() -> str:
+    """Which of the inputs to read. The choice is drawn once there is more than the example."""
+    work, chosen = workspace.current(), address.get(settings.INPUT)
+    present = {"example": True, "drawing": work.drawing, **work.uploads, chosen: True}
+    options = {name: label for name, label in settings.INPUT.options.items() if present.get(name)}
+    with st.container():
+        if len(options) > 1:
+            controls.segments(
+                replace(settings.INPUT, options=options), label_visibility="collapsed"
+            )
+    return address.get(settings.INPUT)
+
+
+def _take_example(name: str) -> None:
+    address.current().set(settings.EXAMPLE, name)
+    _use("example")
+
+
+def _take_drawing(strokes: Strokes) -> None:
+    workspace.current().drawing = strokes
+    _use("drawing")
+
+
+def _take_uploads(files: list[Upload]) -> None:
+    workspace.current().replace("upload", workspace.uploads("upload") + files)
+    _use("upload")
+
+
+def _take_photo(photo: Any) -> None:
+    if files := workspace.received(photo):
+        workspace.current().replace("camera", files)
+        _use("camera")
 
 
 def _use(source: str) -> None:
-    st.session_state[_LAST_USED] = source
-
-
-def _show_example(name: str) -> None:
-    st.session_state["example"] = name
-    _use("example")
+    address.current().set(settings.INPUT, source)
+    for store in address.current(), workspace.current().choices:
+        store.set(settings.EXPLAINED, "")

@@ -30,7 +30,7 @@ export default function ({ parentElement, data, setStateValue }) {
 
   function report() {
     redraw();
-    setStateValue("strokes", structuredClone(strokes));
+    setStateValue("action", { id: Math.random(), value: structuredClone(strokes) });
   }
 
   function position(event) {

@@ -1,34 +1,31 @@
 """Why: each digit's reconstruction, the runners-up and the nearest training examples."""
 
-import numpy as np
 import streamlit as st
 
 from engine.arrays import Floats, Ints
 from engine.digits.datasets import Dataset
-from engine.digits.explanation import Explanation
-from engine.digits.reading import Digit, Reading
-from pages.parts import digit_source, pictures
+from engine.digits.reading import Digit, Explanation, Reading
+from pages.parts.inputs import digit_source
+from pages.parts.read.settings import EXPLAINED
+from pages.parts.ui import controls, pictures
+from pages.parts.ui.settings import Choice
+from pages.parts.ui.store import Store
 
 _RANKED = 3
 
 
-def choose_digit(reading: Reading, dataset: Dataset) -> Digit:
+def choose_digit(reading: Reading, dataset: Dataset, store: Store) -> Digit:
     """The first doubtful one, or else the first, until another is picked."""
     digits = reading.digits
     if len(digits) == 1:
         return digits[0]
+    # Options are told apart by their labels, and a number may repeat a digit.
+    options = {str(i): dataset.glyphs[digit.value] + "\u200b" * i for i, digit in enumerate(digits)}
+    first = next((str(place) for place, digit in enumerate(digits) if digit.doubt), "0")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Explain", width="content")
-        place = st.segmented_control(
-            "Digit to explain",
-            range(len(digits)),
-            default=next((place for place, digit in enumerate(digits) if digit.doubt), 0),
-            required=True,
-            # Options are told apart by their labels, and a number may repeat a digit.
-            format_func=lambda i: dataset.glyphs[digits[i].value] + "\u200b" * i,
-            label_visibility="collapsed",
-        )
-    return digits[place]
+        choice = Choice(EXPLAINED.key, EXPLAINED.label, first, "", options)
+        return digits[int(controls.segments(choice, store, label_visibility="collapsed"))]
 
 
 def show(digit: Digit, why: Explanation, dataset: Dataset, model: str) -> None:
@@ -36,7 +33,7 @@ def show(digit: Digit, why: Explanation, dataset: Dataset, model: str) -> None:
     st.caption(
         "**Each digit's NMF parts try to rebuild it.** The paper's model picks the least residual."
     )
-    least = why.residuals.argmin()
+    least = why.ranking[0]
     pictures.show(
         pictures.sheet([why.reconstructions, why.differences]),
         "The picture rebuilt by each digit's basis, and what each leaves over",
@@ -50,11 +47,9 @@ def show(digit: Digit, why: Explanation, dataset: Dataset, model: str) -> None:
     ranking, neighbours = st.columns([2, 3])
     with ranking:
         if model == "paper":
-            _bars("residual", np.argsort(why.residuals), why.residuals, why.residuals.max(), names)
+            _bars("residual", why.ranking, why.residuals, why.residuals.max(), names)
         else:
-            _bars(
-                "score", np.argsort(-digit.scores), digit.scores, max(digit.scores.max(), 1), names
-            )
+            _bars("score", digit.ranking, digit.scores, max(digit.scores.max(), 1), names)
     with neighbours:
         st.caption("**Nearest training examples**")
         pictures.show(

@@ -2,42 +2,27 @@
 
 import streamlit as st
 
-from engine.progress import Progress
-from engine.regression import measure_crossover
-from engine.regression.crossover import (
+from engine.regression import (
     CROSSOVER_MEGABYTES,
     FIXED_FEATURES,
     FIXED_ROWS,
     TUTORIAL_ROWS,
-    Crossover,
     Sweep,
+    measure_crossover,
 )
-from pages.parts import charts, controls, jobs
+from pages.parts.race import settings
 from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR
-
-BUDGETS = [2, 5, 10, 20, 60]
-ACCURACIES = {1e-2: "2 digits", 1e-4: "4 digits", 1e-8: "8 digits"}
-CORRELATIONS = {0.0: "None", 0.3: "Some", 0.45: "Strong"}
+from pages.parts.runtime import jobs
+from pages.parts.ui import charts, controls
 
 
 def show() -> None:
     summary, pictures = st.container(), st.container()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        tolerance = controls.segments(
-            "Accuracy", "accuracy", ACCURACIES, 1e-4, "How close both must come to the exact fit."
-        )
-        correlation = controls.segments(
-            "Correlation",
-            "overlap",
-            CORRELATIONS,
-            0.3,
-            "Between neighbouring features: 0, 0.3 or 0.45. None is descent's best case.",
-        )
-        budget = controls.steps(
-            "Seconds allowed", "budget", BUDGETS, 10, "Sizes that would overrun are left out."
-        )
-        if st.button("Measure again", icon=":material/refresh:"):
-            st.session_state["race_attempt"] = st.session_state.get("race_attempt", 0) + 1
+        tolerance = settings.TOLERANCES[controls.segments(settings.ACCURACY)]
+        correlation = settings.CORRELATIONS[controls.segments(settings.CORRELATION)]
+        budget = controls.steps(settings.BUDGET)
+        fresh = controls.repeat("Measure again")
     st.caption(
         "The data is random, not the table in the sidebar. Both methods run in their bare textbook "
         "form on the same rows, with set-up timed and bookkeeping not; descent is batch descent, "
@@ -45,9 +30,9 @@ def show() -> None:
         "descent needs many more steps."
     )
     with summary:
-        attempt = st.session_state.get("race_attempt", 0)
+        arguments = budget, tolerance, correlation
         result, busy = jobs.timed(
-            _measure, budget, tolerance, correlation, attempt, megabytes=CROSSOVER_MEGABYTES
+            measure_crossover, *arguments, fresh=fresh, megabytes=CROSSOVER_MEGABYTES
         )
         st.markdown(f"**{_rule(result.by_rows)}**" + f" :orange[{jobs.BUSY_NOTE}]" * busy)
     left, right = pictures.columns(2, gap="medium")
@@ -55,13 +40,6 @@ def show() -> None:
         _chart(result.by_rows, "rows", f"{FIXED_FEATURES} features", TUTORIAL_ROWS)
     with right:
         _chart(result.by_features, "features", f"{FIXED_ROWS:,} rows")
-
-
-def _measure(
-    seconds: float, tolerance: float, correlation: float, attempt: int, progress: Progress
-) -> Crossover:
-    """`attempt` only tells one measurement from the last, which the cache would otherwise give."""
-    return measure_crossover(seconds, tolerance, correlation, progress=progress)
 
 
 def _rule(by_rows: Sweep) -> str:

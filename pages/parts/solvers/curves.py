@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from engine.digits.solver_race import Race
+from engine.digits.paper.solver_race import Race
 from engine.nmf import METHODS
-from pages.parts import charts
+from pages.parts.ui import charts
 
 _COLOURS = dict(zip(METHODS, charts.PALETTE, strict=False))
 # The two exact solvers take the same steps, so one line would hide the other.
 _DASHES = {"bpp": "dash"}
 
 
-def curves(race: Race) -> None:
+def show(race: Race) -> None:
     finish = {
         "type": "line",
         "xref": "paper",

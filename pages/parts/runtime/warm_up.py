@@ -5,13 +5,14 @@ import pkgutil
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
 import plotly.graph_objects as go
 
 from engine.digits.datasets import default_dataset
+from engine.digits.examples import read_example
 from engine.digits.paper import (
     PAPER_TEST_SIZE,
     PAPER_TRAIN_SIZE,
@@ -19,9 +20,9 @@ from engine.digits.paper import (
     evaluate_subspaces,
     train_paper,
 )
+from engine.digits.reading import prepare_models
 from engine.progress import Progress
-from pages.parts import jobs
-from pages.parts.read import work
+from pages.parts.runtime import jobs
 
 _LIBRARIES = ("pandas", "scipy.linalg", "scipy.special", "clevercsv")
 _FIRST_PAGE_SECONDS = 3  # about when the browser that opens with the server asks for its page
@@ -61,13 +62,17 @@ def _import_everything() -> None:
 
 
 def _run_steps() -> None:
-    jobs.run_unwatched(_charts)
+    _run(_charts)
     _visited.wait(_FIRST_PAGE_SECONDS)
     for step in (_reader, _basis, _freeze):
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while _pages_running and time.monotonic() < deadline:
             time.sleep(0.1)
-        jobs.run_unwatched(step)
+        _run(step)
+
+
+def _run(step: Callable[..., None]) -> None:
+    jobs.start(step).outcome.exception()  # a failure is left for the page that needs the work
 
 
 def _charts() -> None:
@@ -75,8 +80,8 @@ def _charts() -> None:
 
 
 def _reader(progress: Progress) -> None:
-    work.prepare(default_dataset(), progress)
-    work.read_example("Photo", default_dataset(), None)
+    prepare_models(default_dataset(), progress)
+    read_example("Photo", default_dataset(), None)
 
 
 def _basis(progress: Progress) -> None:

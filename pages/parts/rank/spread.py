@@ -5,10 +5,11 @@ from typing import Any
 import streamlit as st
 
 from engine.digits.datasets import Dataset
-from engine.digits.experiment import small_test_swing
+from engine.digits.experiment import small_test_accuracy
 from engine.digits.normalise import NORMALISATIONS
 from engine.digits.paper import PAPER_ACCURACY, PAPER_K, PAPER_TEST_SIZE, PAPER_TRAIN_SIZE
-from pages.parts import charts, jobs
+from pages.parts.runtime import jobs
+from pages.parts.ui import charts
 
 
 def show(dataset: Dataset) -> None:
@@ -17,18 +18,18 @@ def show(dataset: Dataset) -> None:
     for (name, label), colour, column in zip(
         NORMALISATIONS.items(), charts.PALETTE, figures, strict=False
     ):
-        swing = jobs.compute(small_test_swing, dataset.name, name)
+        drawn = jobs.compute(small_test_accuracy, dataset.name, name)
         column.metric(
             f"{label}: 95% of draws",
-            f"{swing.low:.1%} to {swing.high:.1%}",
-            delta_description=f"{swing.whole:.1%} on the whole test set",
+            f"{drawn.low:.1%} to {drawn.high:.1%}",
+            delta_description=f"{drawn.whole:.1%} on the whole test set",
         )
         traces.append(
             {
                 "type": "bar",
                 "name": label,
-                "x": swing.scores,
-                "y": swing.shares,
+                "x": drawn.scores,
+                "y": drawn.shares,
                 "marker": {"color": charts.faded(colour, 0.7)},
             }
         )
@@ -50,7 +51,7 @@ def show(dataset: Dataset) -> None:
         ]
     charts.show(
         traces,
-        "swing",
+        "spread",
         360,
         barmode="overlay",
         bargap=0.08,

@@ -1,0 +1,1 @@
+"""The choice of data, which several screens share."""

@@ -1,0 +1,100 @@
+"""The sidebar's controls for gradient descent, and the run that they ask for."""
+
+import time
+from dataclasses import asdict, dataclass, replace
+
+import streamlit as st
+
+from engine.data.observations import RegressionData
+from engine.digest import digest
+from engine.progress import Progress
+from engine.regression import (
+    Descent,
+    Landscape,
+    Rates,
+    descent_megabytes,
+    gradient_descent,
+    learning_rates,
+    loss_landscape,
+)
+from pages.parts.race import settings
+from pages.parts.runtime import jobs
+from pages.parts.ui import address, controls
+
+_QUICK_SECONDS = 0.02
+_RETIME_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of `gradient_descent`."""
+
+    method: str
+    rate: float | None
+    steps: int
+    scale: bool
+    start: str
+    batch_size: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Race:
+    run: Descent
+    options: Options
+    busy: bool
+    digest: str  # stands for the path, which timing again does not change
+
+
+def choose(data: RegressionData) -> Options:
+    """The choice of rates depends on the others, so it is filled in last."""
+    method = controls.menu(settings.METHOD)
+    rate_slot = st.container()
+    steps = controls.steps(settings.STEPS)
+    scale = controls.switch(settings.SCALE)
+    with st.expander("Start and batch size"):
+        start = controls.segments(settings.START)
+        seed = controls.number(settings.SEED)
+        batch = controls.steps(settings.BATCH_SIZE, disabled=method != "minibatch")
+    with rate_slot:
+        megabytes = descent_megabytes(*data.X.shape)
+        landscape = jobs.compute(_landscape, data, scale, megabytes=megabytes)
+        rate = _choose_rate(jobs.compute(_rates, data, landscape, method, batch))
+    allowed = settings.PATIENT_STEPS if rate is None and scale else settings.BRIEF_STEPS
+    return Options(method, rate, steps or allowed, scale, start, batch, seed)
+
+
+def race(data: RegressionData, options: Options) -> Race:
+    first = _timed(data, options, 0)
+    if first.busy and first.run.seconds < _QUICK_SECONDS:
+        # The cache would otherwise hand one disturbed timing to every later visitor.
+        return _timed(data, options, time.time() // _RETIME_SECONDS)
+    return first
+
+
+def _timed(data: RegressionData, options: Options, fresh: float) -> Race:
+    size = descent_megabytes(*data.X.shape)
+    landscape, was_busy = jobs.timed(_landscape, data, options.scale, megabytes=size, fresh=fresh)
+    run, busy = jobs.timed(_descend, data, landscape, options, megabytes=size, fresh=fresh)
+    return Race(run, options, busy or was_busy, digest(data, options))
+
+
+def _choose_rate(rates: Rates) -> float | None:
+    """Among the rates that suit this data, and whichever one the address asks for."""
+    offered = sorted(filter(None, {*rates.ladder(), address.get(settings.RATE)}))
+    return controls.steps(replace(settings.RATE, values=[None, *offered]))
+
+
+def _landscape(data: RegressionData, scale: bool, progress: Progress) -> Landscape:
+    return loss_landscape(data.X, data.y, scale, progress)
+
+
+def _rates(data: RegressionData, landscape: Landscape, method: str, batch: int) -> Rates:
+    return learning_rates(landscape, data.X, method, batch)
+
+
+def _descend(
+    data: RegressionData, landscape: Landscape, options: Options, progress: Progress
+) -> Descent:
+    arguments = asdict(options)
+    return gradient_descent(data.X, data.y, **arguments, landscape=landscape, progress=progress)

@@ -1,0 +1,31 @@
+"""The settings of the Read screen."""
+
+from engine.digits.examples import EXAMPLES
+from engine.digits.experiment import MODELS
+from pages.parts.inputs.digit_settings import DATASET
+from pages.parts.ui.settings import Choice, Switch, Text
+
+MODEL = Choice(
+    "reader",
+    "Model",
+    "best",
+    "Best reads edge features through NMF and a least-squares read-out. "
+    "Paper picks the digit whose NMF basis leaves the least residual.",
+    MODELS,
+)
+INPUT = Choice(
+    "input",
+    "What to read",
+    "example",
+    "",
+    {"example": "Example", "drawing": "Drawing", "upload": "Uploads", "camera": "Camera"},
+)
+EXAMPLE = Choice("example", "Example", "Photo", "", {name: name for name in EXAMPLES})
+EXPLAINED = Text("explain", "Digit to explain", "", "", longest=3)
+ALL = (DATASET, MODEL, INPUT, EXAMPLE, EXPLAINED)
+
+# These are not in the address: the data set gives the script, and no link may turn a camera on.
+SCRIPT = Choice("script", "Script", "", "", {"persian": "Persian ۱۲۳", "western": "Western 123"})
+CAMERA = Switch(
+    "camera", "Use the camera", False, "Browsers allow it on this computer or over HTTPS only."
+)

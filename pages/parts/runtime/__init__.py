@@ -1,0 +1,1 @@
+"""The server around the pages: middleware, shared jobs and warming up."""
