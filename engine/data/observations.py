@@ -111,14 +111,19 @@ class RegressionData:
     def encode(self, typed: Mapping[str, float | str]) -> Floats:
         """Turn a value for each input into a row of X.
 
-        Args:
-            typed: By each input's name, a number or one of a category's levels.
+        Parameters
+        ----------
+        typed
+            By each input's name, a number or one of a category's levels.
 
-        Returns:
-            The row, shape (1, columns).
+        Returns
+        -------
+        The row, shape (1, columns).
 
-        Raises:
-            InputError: If an input is absent, a level is unknown, or a number is not one.
+        Raises
+        ------
+        InputError
+            If an input is absent, a level is unknown, or a number is not one.
         """
         row: list[float] = []
         for each in self.inputs:

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats
-from engine.nnls.coordinate import descend
+from engine.nnls.coordinate import coordinate_descent
 from engine.nnls.gram import solve_gram
 
 Update = Callable[[Floats, Floats, Floats, int], Floats]
@@ -56,7 +56,7 @@ def _exact(gram: Floats, cross: Floats, x: Floats, depth: int, *, pivoting: bool
 def _hals(gram: Floats, cross: Floats, x: Floats, depth: int) -> Floats:
     """Gillis and Glineur (2012): repeat the cheap sweep while the costly products are at hand."""
     sweeps_per_product = depth / len(gram)
-    return descend(gram, cross, x, min(1 + int(sweeps_per_product**0.5), _MAX_SWEEPS))
+    return coordinate_descent(gram, cross, x, min(1 + int(sweeps_per_product**0.5), _MAX_SWEEPS))
 
 
 def _multiplicative(gram: Floats, cross: Floats, x: Floats, depth: int) -> Floats:

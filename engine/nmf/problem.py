@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import Bools, Floats
 from engine.kernels.matmul import multiply, pack
 from engine.kernels.threads import blocks
-from engine.nnls.coordinate import descend
+from engine.nnls.coordinate import coordinate_descent
 
 # The error found from small products is uncertain by this many roundings of ‖A‖².
 _ROUNDINGS = 8
@@ -30,7 +30,7 @@ class HalfStep:
 
     def stationarity(self, x: Floats) -> float:
         """The squared length of one coordinate sweep from x, in A's units; zero at the minimum."""
-        step = descend(self.gram, self.cross, x, 1) - x
+        step = coordinate_descent(self.gram, self.cross, x, 1) - x
         return float(np.einsum("ij,ij->i", step, step) @ self.gram.diagonal())
 
 

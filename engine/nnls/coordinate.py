@@ -31,7 +31,7 @@ def kernel_arrays(gram: Floats, cross: Floats, start: Floats) -> tuple[Floats, F
     )
 
 
-def descend(gram: Floats, cross: Floats, start: Floats, sweeps: int) -> Floats:
+def coordinate_descent(gram: Floats, cross: Floats, start: Floats, sweeps: int) -> Floats:
     """Lower ½xᵀGx − cᵀx over x ≥ 0 for each column c of `cross`, by cyclic coordinate descent.
 
     Parameters

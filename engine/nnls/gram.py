@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.kernels.simd import aligned
 from engine.kernels.threads import blocks, parallel_map
 from engine.nnls import active_set
-from engine.nnls.coordinate import descend, kernel_arrays
+from engine.nnls.coordinate import coordinate_descent, kernel_arrays
 
 # Problems solved together: enough to share factorisations, few enough to stay in the cache.
 BLOCK_COLUMNS = 1536
@@ -50,7 +50,7 @@ def solve_gram(
     """
     gram, cross, start = kernel_arrays(gram, cross, start)
     k, n = cross.shape
-    guess = descend(gram, cross, start, sweeps)
+    guess = coordinate_descent(gram, cross, start, sweeps)
     norms = np.sqrt(gram.diagonal().astype(np.float64))
     scale = np.divide(1, norms, out=np.zeros(k), where=norms > 0)
     normalised = np.zeros((k + -k % 4, k))

@@ -30,11 +30,16 @@ _FARTHEST = 1e100
 class LocalFit:
     """The result of `local_fit`.
 
-    Attributes:
-        bandwidth: The width of the weights, in standard deviations of the features.
-        rows: The number of rows given; `rows_used` is less if a sample had to do.
-        mean_squared_error: On up to 2,000 of the rows.
-        r_squared: On the same rows; None for a target that does not vary.
+    Attributes
+    ----------
+    bandwidth
+        The width of the weights, in standard deviations of the features.
+    rows
+        The number of rows given; `rows_used` is less if a sample had to do.
+    mean_squared_error
+        On up to 2,000 of the rows.
+    r_squared
+        On the same rows; None for a target that does not vary.
     """
 
     bandwidth: float
@@ -55,16 +60,22 @@ class LocalFit:
     def predict(self, X: ArrayLike, progress: Progress = silent) -> Floats:
         """Fit a weighted line at each row of X, and evaluate it there.
 
-        Args:
-            X: Shape (rows, features), matched by name as in `Fit.predict`.
-            progress: Called with the share done; raising from it stops the work.
+        Parameters
+        ----------
+        X
+            Shape (rows, features), matched by name as in `Fit.predict`.
+        progress
+            Called with the share done; raising from it stops the work.
 
-        Returns:
-            The predictions, shape (rows,).
+        Returns
+        -------
+        The predictions, shape (rows,).
 
-        Raises:
-            InputError: If a feature is absent, not finite or extremely far from the data, or
-                there are too many rows to predict at once.
+        Raises
+        ------
+        InputError
+            If a feature is absent, not finite or extremely far from the data, or there are too many
+            rows to predict at once.
         """
         points = self.scaling[:-1].apply(self.products.new_features(X))
         if abs(points).max(initial=0) > _FARTHEST:
@@ -110,18 +121,26 @@ def local_fit(
     where d is a row's distance from the point in standard deviations. Beyond 5,000 rows, one
     feature's rows are pooled in narrow cells, and several features' rows are sampled.
 
-    Args:
-        X: Shape (rows, features) with up to 30 features, or (rows,) for one.
-        y: The target, shape (rows,).
-        bandwidth: From 0.001 to a million. A wide one gives the ordinary straight line.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    X
+        Shape (rows, features) with up to 30 features, or (rows,) for one.
+    y
+        The target, shape (rows,).
+    bandwidth
+        From 0.001 to a million. A wide one gives the ordinary straight line.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        A model that predicts, with its error on the fitted rows.
+    Returns
+    -------
+    A model that predicts, with its error on the fitted rows.
 
-    Raises:
-        InputError: If a value is missing or not a real number, the shapes disagree, or the
-            bandwidth or the number of features is out of range.
+    Raises
+    ------
+    InputError
+        If a value is missing or not a real number, the shapes disagree, or the bandwidth or the
+        number of features is out of range.
     """
     labels = column_labels(X)
     X, y = as_problem(X, y)

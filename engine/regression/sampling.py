@@ -24,16 +24,23 @@ def random_rows(count: int, limit: int) -> Ints:
 def plot_sample(X: ArrayLike, y: ArrayLike, limit: int = 2000) -> Ints:
     """Choose rows to draw: a fixed sample, with the extremes of the target and two features.
 
-    Args:
-        X: Shape (rows, features).
-        y: The target, shape (rows,).
-        limit: The most rows to choose.
+    Parameters
+    ----------
+    X
+        Shape (rows, features).
+    y
+        The target, shape (rows,).
+    limit
+        The most rows to choose.
 
-    Returns:
-        Their indices, ascending.
+    Returns
+    -------
+    Their indices, ascending.
 
-    Raises:
-        InputError: If the shapes disagree, or the limit is not a positive whole number.
+    Raises
+    ------
+    InputError
+        If the shapes disagree, or the limit is not a positive whole number.
     """
     X, y = as_problem(X, y)
     whole_number(limit, "The number of rows to draw", 1, sys.maxsize)
@@ -48,15 +55,21 @@ def plot_sample(X: ArrayLike, y: ArrayLike, limit: int = 2000) -> Ints:
 def grid(values: ArrayLike, count: int = 200) -> Floats:
     """Space positions evenly over the range of some values and a little beyond.
 
-    Args:
-        values: Of any shape. If all are equal, the grid still has some width.
-        count: The number of positions, at least 2.
+    Parameters
+    ----------
+    values
+        Of any shape. If all are equal, the grid still has some width.
+    count
+        The number of positions, at least 2.
 
-    Returns:
-        The positions, ascending, shape (count,).
+    Returns
+    -------
+    The positions, ascending, shape (count,).
 
-    Raises:
-        InputError: If a value is not a finite number, or the count is out of range.
+    Raises
+    ------
+    InputError
+        If a value is not a finite number, or the count is out of range.
     """
     whole_number(count, "The number of positions", 2, _MAX_GRID)
     low, high = finite_range(real_array(values, "A value"), "A value")

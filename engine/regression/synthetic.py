@@ -57,8 +57,10 @@ class Recipe:
     def truth(self, X: ArrayLike) -> Floats:
         """The target without noise or outliers, shape (rows,), for X with a column for each name.
 
-        Raises:
-            InputError: If X has other columns, or is not an array of real numbers.
+        Raises
+        ------
+        InputError
+            If X has other columns, or is not an array of real numbers.
         """
         X = as_features(X, len(self.names), tuple(self.names))[:, : self.features]
         return _true_values(X, self.slope, self.intercept, self.curve)
@@ -66,8 +68,10 @@ class Recipe:
     def generate(self) -> RegressionData:
         """Draw the rows, with their names and a target called y.
 
-        Raises:
-            InputError: For what `random_data` refuses.
+        Raises
+        ------
+        InputError
+            For what `random_data` refuses.
         """
         X, y = random_data(**asdict(self))
         return RegressionData(X, y, tuple(map(Input, self.names)), "y", digest(self))
@@ -90,25 +94,41 @@ def random_data(
 ) -> tuple[Floats, Floats]:
     """Draw y = intercept + X · slopes + curve · x₁² + normal noise; by default the tutorial's.
 
-    Args:
-        rows: The number of rows. With the features, up to 100 million values.
-        features: The number of normally distributed features.
-        noise: The standard deviation of the noise.
-        seed: The same one gives the same data on every machine.
-        slope: That of the first feature. The others' are −slope / 2, slope / 3, and so on.
-        intercept: The true constant term.
-        correlation: Between any two features, from 0 to 1.
-        outliers: The share of targets that are thrown 4 to 8 standard deviations upward.
-        curve: The true coefficient of the first feature's square.
-        duplicate: Whether to append a copy of the first feature, which makes XᵀX singular.
-        centre: The mean of each feature.
-        spread: The standard deviation of each feature.
+    Parameters
+    ----------
+    rows
+        The number of rows. With the features, up to 100 million values.
+    features
+        The number of normally distributed features.
+    noise
+        The standard deviation of the noise.
+    seed
+        The same one gives the same data on every machine.
+    slope
+        That of the first feature. The others' are −slope / 2, slope / 3, and so on.
+    intercept
+        The true constant term.
+    correlation
+        Between any two features, from 0 to 1.
+    outliers
+        The share of targets that are thrown 4 to 8 standard deviations upward.
+    curve
+        The true coefficient of the first feature's square.
+    duplicate
+        Whether to append a copy of the first feature, which makes XᵀX singular.
+    centre
+        The mean of each feature.
+    spread
+        The standard deviation of each feature.
 
-    Returns:
-        X of shape (rows, features + duplicate), and y of shape (rows,).
+    Returns
+    -------
+    X of shape (rows, features + duplicate), and y of shape (rows,).
 
-    Raises:
-        InputError: If an argument is out of range.
+    Raises
+    ------
+    InputError
+        If an argument is out of range.
     """
     whole_number(rows, "The number of rows", 1, MAX_CELLS)
     whole_number(features, "The number of features", 1, MAX_CELLS)

@@ -7,7 +7,7 @@ from hypothesis import strategies as some
 from engine import InputError
 from engine.kernels.threads import limit_cores
 from engine.nnls import nnls
-from engine.nnls.coordinate import descend
+from engine.nnls.coordinate import coordinate_descent
 from engine.nnls.gram import solve_gram
 
 seeds = some.integers(0, 10**6)
@@ -125,7 +125,7 @@ def test_a_mask_that_hides_nothing_is_accepted():
 def test_the_gram_solvers_do_not_truncate_integers(dtypes):
     arrays = [[2, 1], [1, 2]], [[1, 3], [1, 0]], [[0, 0], [0, 0]]
     gram, cross, start = (np.array(a, t, order="F") for a, t in zip(arrays, dtypes, strict=True))
-    for X in (solve_gram(gram, cross, start), descend(gram, cross, start, 50)):
+    for X in (solve_gram(gram, cross, start), coordinate_descent(gram, cross, start, 50)):
         np.testing.assert_allclose(X, [[1 / 3, 1.5], [1 / 3, 0]], atol=1e-14)
 
 
@@ -133,7 +133,7 @@ def test_the_gram_solvers_refuse_shapes_that_do_not_match():
     with pytest.raises(InputError, match="shapes"):
         solve_gram(np.eye(2), np.ones((3, 4)), np.ones((3, 4)))
     with pytest.raises(InputError, match="shapes"):
-        descend(np.eye(2), np.ones((2, 4)), np.ones((2, 3)), 1)
+        coordinate_descent(np.eye(2), np.ones((2, 4)), np.ones((2, 3)), 1)
 
 
 def low_rank(rng, m, k):

@@ -10,7 +10,7 @@ from engine.digits.best.features import features
 from engine.digits.best.settings import SETTINGS
 from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.nmf import factorize
-from engine.nnls.coordinate import descend
+from engine.nnls.coordinate import coordinate_descent
 from engine.progress import Progress, silent
 
 _BLOCK = 512
@@ -36,7 +36,7 @@ class Parts:
 
         def fill(block: slice) -> None:
             cross = self.basis.T @ features(bitmaps.take(block)).T
-            mixes = descend(self.gram, cross, np.zeros_like(cross), SETTINGS.sweeps)
+            mixes = coordinate_descent(self.gram, cross, np.zeros_like(cross), SETTINGS.sweeps)
             points[block] = mixes.T @ self.axes.T
 
         parallel_map(fill, blocks(len(bitmaps), _BLOCK), progress, "Describing digits by parts")

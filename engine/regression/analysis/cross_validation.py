@@ -44,15 +44,21 @@ def degrees_to_try(data: RegressionData, degree: int = 1) -> list[list[int]]:
 
     They go up to degree 12, as far as that keeps to 100 terms and to two terms for three rows.
 
-    Args:
-        data: The rows to be fitted. Its 0/1 columns stay at degree 1.
-        degree: One that must be reached in any case, as must 2.
+    Parameters
+    ----------
+    data
+        The rows to be fitted. Its 0/1 columns stay at degree 1.
+    degree
+        One that must be reached in any case, as must 2.
 
-    Returns:
-        For degree 1, 2 and so on, the degree of each feature.
+    Returns
+    -------
+    For degree 1, 2 and so on, the degree of each feature.
 
-    Raises:
-        InputError: If the degree is out of range.
+    Raises
+    ------
+    InputError
+        If the degree is out of range.
     """
     whole_number(degree, "The degree", 1, MAX_DEGREE)
     terms = min(_USUAL_TERMS, 2 * len(data.y) // 3)
@@ -71,19 +77,29 @@ def error_by_degree(
 ) -> ErrorCurves:
     """Cross-validate polynomial fits in five folds, on up to 5,000 rows.
 
-    Args:
-        X: Shape (rows, features), or (rows,) for one feature.
-        y: The target, shape (rows,).
-        degrees: The models to compare, each a `degree` of `normal_equation`.
-        intercept: Whether each has a constant term.
-        ridge: The penalty of each.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    X
+        Shape (rows, features), or (rows,) for one feature.
+    y
+        The target, shape (rows,).
+    degrees
+        The models to compare, each a `degree` of `normal_equation`.
+    intercept
+        Whether each has a constant term.
+    ridge
+        The penalty of each.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        The training and held-out errors of each model, and the index of the best.
+    Returns
+    -------
+    The training and held-out errors of each model, and the index of the best.
 
-    Raises:
-        InputError: For what `normal_equation` refuses, fewer than three rows, or no degrees.
+    Raises
+    ------
+    InputError
+        For what `normal_equation` refuses, fewer than three rows, or no degrees.
     """
 
     def fit(X: Floats, y: Floats, degree: Degree) -> Fit:
@@ -97,17 +113,25 @@ def error_by_bandwidth(
 ) -> ErrorCurves:
     """Cross-validate locally weighted fits in five folds, on up to 1,500 rows.
 
-    Args:
-        X: Shape (rows, features), or (rows,) for one feature.
-        y: The target, shape (rows,).
-        bandwidths: The ones to compare, in standard deviations of the features.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    X
+        Shape (rows, features), or (rows,) for one feature.
+    y
+        The target, shape (rows,).
+    bandwidths
+        The ones to compare, in standard deviations of the features.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        The training and held-out errors of each bandwidth, and the index of the best.
+    Returns
+    -------
+    The training and held-out errors of each bandwidth, and the index of the best.
 
-    Raises:
-        InputError: For what `local_fit` refuses, fewer than three rows, or no bandwidths.
+    Raises
+    ------
+    InputError
+        For what `local_fit` refuses, fewer than three rows, or no bandwidths.
     """
     return _cross_validate(unscored_local_fit, *as_problem(X, y), bandwidths, _LOCAL_ROWS, progress)
 

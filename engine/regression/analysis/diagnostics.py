@@ -47,19 +47,28 @@ def residuals(
 ) -> Residuals:
     """Find what a fit misses on its own rows.
 
-    Args:
-        fit: From `normal_equation` or `local_fit`.
-        X: The features that it was fitted to, shape (rows, features).
-        y: The target that it was fitted to, shape (rows,).
-        limit: The most rows to use, chosen by `plot_sample`. By default all are used, but only
-            `MAX_LOCAL_RESIDUALS` for a local fit of several features.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    fit
+        From `normal_equation` or `local_fit`.
+    X
+        The features that it was fitted to, shape (rows, features).
+    y
+        The target that it was fitted to, shape (rows,).
+    limit
+        The most rows to use, chosen by `plot_sample`. By default all are used, but only
+        `MAX_LOCAL_RESIDUALS` for a local fit of several features.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        The rows used, in order, with their fitted values and residuals.
+    Returns
+    -------
+    The rows used, in order, with their fitted values and residuals.
 
-    Raises:
-        InputError: If the rows are not the fit's, or the limit is not a positive whole number.
+    Raises
+    ------
+    InputError
+        If the rows are not the fit's, or the limit is not a positive whole number.
     """
     X, y = fit.products.own_rows(X, y, stage(progress, 0, 0.3))
     if limit is None:
@@ -76,15 +85,20 @@ def residuals(
 def qq_points(values: ArrayLike) -> tuple[Floats, Floats]:
     """Compare residuals with a normal distribution.
 
-    Args:
-        values: The residuals, shape (rows,).
+    Parameters
+    ----------
+    values
+        The residuals, shape (rows,).
 
-    Returns:
-        Normal quantiles, and the sorted, standardised residuals that go with them. There are at
-        most 1,000 pairs, and the 50 at each end are all kept.
+    Returns
+    -------
+    Normal quantiles, and the sorted, standardised residuals that go with them. There are at most
+    1,000 pairs, and the 50 at each end are all kept.
 
-    Raises:
-        InputError: If there are no values, or one is not a finite number.
+    Raises
+    ------
+    InputError
+        If there are no values, or one is not a finite number.
     """
     from scipy.special import ndtri
 
@@ -101,16 +115,23 @@ def qq_points(values: ArrayLike) -> tuple[Floats, Floats]:
 def prediction_surface(fit: Fit | LocalFit, X: ArrayLike, steps: int = 25) -> Surface:
     """Predict on a grid over two features.
 
-    Args:
-        fit: A fit of two features.
-        X: Any rows, shape (rows, 2). The grid covers their range and a little more.
-        steps: The number of positions along each feature.
+    Parameters
+    ----------
+    fit
+        A fit of two features.
+    X
+        Any rows, shape (rows, 2). The grid covers their range and a little more.
+    steps
+        The number of positions along each feature.
 
-    Returns:
-        The positions along both features, and the predictions, shape (steps, steps).
+    Returns
+    -------
+    The positions along both features, and the predictions, shape (steps, steps).
 
-    Raises:
-        InputError: If the fit does not have two features, or for what `predict` refuses.
+    Raises
+    ------
+    InputError
+        If the fit does not have two features, or for what `predict` refuses.
     """
     X = fit.products.new_features(X)
     if X.shape[1] != 2:

@@ -46,11 +46,16 @@ class Bands:
 class Inference:
     """The result of `infer`. Arrays have one entry for each of `names`, the intercept first.
 
-    Attributes:
-        p_values: Two-sided, against a true value of zero.
-        lower: With `upper`, the confidence interval at `level`, of `critical_t` standard errors.
-        residual_sd: The estimate of the noise, on `degrees_of_freedom`.
-        f_value: With `f_p_value`, the test of all terms together against none.
+    Attributes
+    ----------
+    p_values
+        Two-sided, against a true value of zero.
+    lower
+        With `upper`, the confidence interval at `level`, of `critical_t` standard errors.
+    residual_sd
+        The estimate of the noise, on `degrees_of_freedom`.
+    f_value
+        With `f_p_value`, the test of all terms together against none.
     """
 
     names: tuple[str, ...]
@@ -72,14 +77,19 @@ class Inference:
     def bands(self, X: ArrayLike) -> Bands:
         """Find the confidence and prediction intervals at new rows.
 
-        Args:
-            X: Shape (rows, features), matched by name as in `Fit.predict`.
+        Parameters
+        ----------
+        X
+            Shape (rows, features), matched by name as in `Fit.predict`.
 
-        Returns:
-            The fitted values with both intervals at `level`, each of shape (rows,).
+        Returns
+        -------
+        The fitted values with both intervals at `level`, each of shape (rows,).
 
-        Raises:
-            InputError: For what `Fit.predict` refuses.
+        Raises
+        ------
+        InputError
+            For what `Fit.predict` refuses.
         """
         X = self.fit.products.new_features(X)
         solution, fitted = self.fit.solution, self.fit.predict(X)
@@ -99,19 +109,28 @@ def infer(
 ) -> Inference | Unavailable:
     """Find the standard errors, t tests and intervals of a fit, and its F test.
 
-    Args:
-        fit: From `normal_equation` or `local_fit`.
-        X: The features that it was fitted to, shape (rows, features).
-        y: The target that it was fitted to, shape (rows,).
-        level: The confidence of all intervals and bands, from 0.01 to 0.999999.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    fit
+        From `normal_equation` or `local_fit`.
+    X
+        The features that it was fitted to, shape (rows, features).
+    y
+        The target that it was fitted to, shape (rows,).
+    level
+        The confidence of all intervals and bands, from 0.01 to 0.999999.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        The statistics, or `Unavailable` with the reason for ridge, local and exact fits, dependent
-        columns, a constant target, and no spare rows.
+    Returns
+    -------
+    The statistics, or `Unavailable` with the reason for ridge, local and exact fits, dependent
+    columns, a constant target, and no spare rows.
 
-    Raises:
-        InputError: If the rows are not the fit's, or the level is out of range.
+    Raises
+    ------
+    InputError
+        If the rows are not the fit's, or the level is out of range.
     """
     real_number(level, "The confidence level", 0.01, 0.999999)
     X, y = fit.products.own_rows(X, y, stage(progress, 0, 0.3))

@@ -84,14 +84,18 @@ for name, coefficient in zip({names}, coefficients):
 def numpy_script(fit: Fit | LocalFit, target: str = "y", data_file: str = "data.csv") -> str:
     """Write a script that repeats a fit with NumPy alone, to NumPy's own accuracy.
 
-    Args:
-        fit: From `normal_equation` or `local_fit`.
-        target: The name to print for the target.
-        data_file: The CSV file beside the script: one header row, the features in order, and the
-            target last.
+    Parameters
+    ----------
+    fit
+        From `normal_equation` or `local_fit`.
+    target
+        The name to print for the target.
+    data_file
+        The CSV file beside the script: one header row, the features in order, and the target last.
 
-    Returns:
-        Python source, in ASCII.
+    Returns
+    -------
+    Python source, in ASCII.
     """
     loading = _LOADING.format(file=ascii(data_file), target=ascii(target))
     if isinstance(fit, LocalFit):

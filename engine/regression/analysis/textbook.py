@@ -20,11 +20,16 @@ ALL_DIGITS = 16.0
 class Working:
     """The result of `working`, with a row for each of `names`.
 
-    Attributes:
-        gram: XᵀX, where X has a column for each parameter; `moments` is Xᵀy.
-        condition: That of X as given, infinite if it is singular. XᵀX has its square.
-        textbook: θ by the explicit inverse, or None if that fails.
-        textbook_digits: How many digits of its worst entry are right.
+    Attributes
+    ----------
+    gram
+        XᵀX, where X has a column for each parameter; `moments` is Xᵀy.
+    condition
+        That of X as given, infinite if it is singular. XᵀX has its square.
+    textbook
+        θ by the explicit inverse, or None if that fails.
+    textbook_digits
+        How many digits of its worst entry are right.
     """
 
     names: tuple[str, ...]
@@ -39,17 +44,25 @@ class Working:
 def working(fit: Fit, X: ArrayLike, y: ArrayLike, progress: Progress = silent) -> Working:
     """Form XᵀX and Xᵀy in the data's own units, and solve by the explicit inverse.
 
-    Args:
-        fit: From `normal_equation`. Its ridge penalty is added only to invert.
-        X: The features that it was fitted to, shape (rows, features).
-        y: The target that it was fitted to, shape (rows,).
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    fit
+        From `normal_equation`. Its ridge penalty is added only to invert.
+    X
+        The features that it was fitted to, shape (rows, features).
+    y
+        The target that it was fitted to, shape (rows,).
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        The matrices, the condition number, and the textbook's answer with its correct digits.
+    Returns
+    -------
+    The matrices, the condition number, and the textbook's answer with its correct digits.
 
-    Raises:
-        InputError: If the fit is a local one, or the rows are not the fit's.
+    Raises
+    ------
+    InputError
+        If the fit is a local one, or the rows are not the fit's.
     """
     if not isinstance(fit, Fit):
         raise InputError("Only a fit by the normal equation has one XᵀX to show.")
@@ -71,15 +84,21 @@ def working(fit: Fit, X: ArrayLike, y: ArrayLike, progress: Progress = silent) -
 def correct_digits(values: ArrayLike, exact: ArrayLike) -> float:
     """Count the correct digits of the worst entry, as NIST's log relative error.
 
-    Args:
-        values: The numbers to judge.
-        exact: The right ones, of the same shape. Where one is zero, the absolute error counts.
+    Parameters
+    ----------
+    values
+        The numbers to judge.
+    exact
+        The right ones, of the same shape. Where one is zero, the absolute error counts.
 
-    Returns:
-        From 0 to 16.
+    Returns
+    -------
+    From 0 to 16.
 
-    Raises:
-        InputError: If either is not an array of real numbers.
+    Raises
+    ------
+    InputError
+        If either is not an array of real numbers.
     """
     values, exact = real_array(values, "values"), real_array(exact, "exact").astype(np.float64)
     error = np.max(abs(values - exact) / np.where(exact == 0, 1, abs(exact)))

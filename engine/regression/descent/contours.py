@@ -36,12 +36,15 @@ class Contours:
 def loss_contours(run: Descent) -> Contours:
     """Find ellipses of equal loss around a descent's path.
 
-    Args:
-        run: From `gradient_descent`.
+    Parameters
+    ----------
+    run
+        From `gradient_descent`.
 
-    Returns:
-        Contours over the intercept and the slope or, with several features, over the two slopes
-        that have farthest to go.
+    Returns
+    -------
+    Contours over the intercept and the slope or, with several features, over the two slopes that
+    have farthest to go.
     """
     landscape, scaling, exact = run.landscape, run.landscape.scaling, _limit_point(run)
     # The root of the loss's quadratic form, moved from descent's weights to θ.
@@ -96,18 +99,27 @@ def moving_line(
 ) -> MovingLine:
     """Follow the fitted line of one feature through a descent.
 
-    Args:
-        run: From `gradient_descent`.
-        X: All the features that it ran on, shape (rows, features).
-        y: Its target, shape (rows,).
-        feature: The index of the column to draw along.
-        limit: The most rows to return as points; they are chosen by `plot_sample`.
+    Parameters
+    ----------
+    run
+        From `gradient_descent`.
+    X
+        All the features that it ran on, shape (rows, features).
+    y
+        Its target, shape (rows,).
+    feature
+        The index of the column to draw along.
+    limit
+        The most rows to return as points; they are chosen by `plot_sample`.
 
-    Returns:
-        The points, the exact line, and the line after each of `run.path_steps`.
+    Returns
+    -------
+    The points, the exact line, and the line after each of `run.path_steps`.
 
-    Raises:
-        InputError: If the rows are not the run's, or there is no such feature.
+    Raises
+    ------
+    InputError
+        If the rows are not the run's, or there is no such feature.
     """
     X, y = run.landscape.exact.products.own_rows(X, y)
     whole_number(feature, "The feature", 0, X.shape[1] - 1)

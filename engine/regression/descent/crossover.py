@@ -75,20 +75,30 @@ def measure_crossover(
 ) -> Crossover:
     """Time a bare solve of XᵀX against batch descent, on random problems of growing size.
 
-    Args:
-        seconds: The budget, up to 600. Sizes that would overrun it are left out, but the first of
-            each sweep is always timed.
-        tolerance: How near descent must come, as in `gradient_descent`.
-        correlation: Between neighbouring features, up to 0.49. More takes descent more steps.
-        row_counts: The sizes to try with `FIXED_FEATURES` features.
-        feature_counts: The sizes to try with `FIXED_ROWS` rows.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    seconds
+        The budget, up to 600. Sizes that would overrun it are left out, but the first of each sweep
+        is always timed.
+    tolerance
+        How near descent must come, as in `gradient_descent`.
+    correlation
+        Between neighbouring features, up to 0.49. More takes descent more steps.
+    row_counts
+        The sizes to try with `FIXED_FEATURES` features.
+    feature_counts
+        The sizes to try with `FIXED_ROWS` rows.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        Both sweeps, each with its timings and the size at which the faster method changes.
+    Returns
+    -------
+    Both sweeps, each with its timings and the size at which the faster method changes.
 
-    Raises:
-        InputError: If an argument is out of range.
+    Raises
+    ------
+    InputError
+        If an argument is out of range.
     """
     row_counts = sorted(
         whole_number(rows, "A number of rows", 2 * FIXED_FEATURES, ROW_COUNTS[-1])

@@ -25,16 +25,26 @@ class Landscape:
 
     The exact solution says how far there is still to go, and never enters a step.
 
-    Attributes:
-        exact: The normal equation's fit, and `exact_seconds` the time that it took.
-        setup_seconds: The time of descent's own pass that sums XᵀX, and of finding its curvature.
-        scaled: Whether `scaling` standardises the features, or leaves them as they are.
-        hessian: The gradient is `hessian @ w − linear_term`.
-        max_curvature: The Hessian's largest eigenvalue.
-        min_curvature: Its smallest, leaving out the level directions of dependent columns.
-        optimum: The exact solution as weights.
-        root: ‖root @ (w − optimum)‖² is the loss above its least.
-        target_spread: The standard deviation of y, and `target_size` its root mean square.
+    Attributes
+    ----------
+    exact
+        The normal equation's fit, and `exact_seconds` the time that it took.
+    setup_seconds
+        The time of descent's own pass that sums XᵀX, and of finding its curvature.
+    scaled
+        Whether `scaling` standardises the features, or leaves them as they are.
+    hessian
+        The gradient is `hessian @ w − linear_term`.
+    max_curvature
+        The Hessian's largest eigenvalue.
+    min_curvature
+        Its smallest, leaving out the level directions of dependent columns.
+    optimum
+        The exact solution as weights.
+    root
+        ‖root @ (w − optimum)‖² is the loss above its least.
+    target_spread
+        The standard deviation of y, and `target_size` its root mean square.
     """
 
     exact: Fit
@@ -76,18 +86,26 @@ def loss_landscape(
 ) -> Landscape:
     """Find the curvature and the minimum of the mean squared error of a linear model.
 
-    Args:
-        X: Shape (rows, features) with up to 2,000 features, or (rows,) for one.
-        y: The target, shape (rows,).
-        scale: Whether descent will work on features of mean 0 and standard deviation 1.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    X
+        Shape (rows, features) with up to 2,000 features, or (rows,) for one.
+    y
+        The target, shape (rows,).
+    scale
+        Whether descent will work on features of mean 0 and standard deviation 1.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        What `learning_rates` and any number of `gradient_descent` runs on these rows need.
+    Returns
+    -------
+    What `learning_rates` and any number of `gradient_descent` runs on these rows need.
 
-    Raises:
-        InputError: For what `normal_equation` refuses, too many features, or a target or unscaled
-            feature whose size is not between 1e-60 and 1e60.
+    Raises
+    ------
+    InputError
+        For what `normal_equation` refuses, too many features, or a target or unscaled feature whose
+        size is not between 1e-60 and 1e60.
     """
     labels = column_labels(X)
     X, y = as_problem(X, y)

@@ -55,17 +55,25 @@ def learning_rates(
 ) -> Rates:
     """Find a rate at which descent converges, and the rate above which it diverges.
 
-    Args:
-        landscape: From `loss_landscape`.
-        X: The features that it was made from, shape (rows, features).
-        method: A key of `METHODS`.
-        batch_size: The rows in a step of "minibatch", 32 by default. Other methods fix their own.
+    Parameters
+    ----------
+    landscape
+        From `loss_landscape`.
+    X
+        The features that it was made from, shape (rows, features).
+    method
+        A key of `METHODS`.
+    batch_size
+        The rows in a step of "minibatch", 32 by default. Other methods fix their own.
 
-    Returns:
-        The default rate and its decay, the limit, and the rows that one step uses.
+    Returns
+    -------
+    The default rate and its decay, the limit, and the rows that one step uses.
 
-    Raises:
-        InputError: If X is not the landscape's, or the method or batch size is invalid.
+    Raises
+    ------
+    InputError
+        If X is not the landscape's, or the method or batch size is invalid.
     """
     check_method(method, batch_size)
     return rates_for(landscape, landscape.exact.products.own_features(X), method, batch_size)

@@ -37,15 +37,24 @@ _RECORDED = np.union1d(np.arange(100), np.geomspace(100, MAX_STEPS, 400).astype(
 class Descent:
     """The result of `gradient_descent`.
 
-    Attributes:
-        intercept: With `coefficients`, θ after the last step, in the data's own units.
-        history: The mean squared error at the start and after each step; always finite.
-        stop_reason: Equal to "converged", "diverged" or "step limit".
-        rate: The learning rate of the first step; `rates` has the default and the limit.
-        tolerance: The one that decided convergence.
-        seconds: Set-up and steps, without the keeping of these records.
-        path: θ, intercept first, after each of `path_steps`.
-        landscape: The loss that was descended, with the exact solution.
+    Attributes
+    ----------
+    intercept
+        With `coefficients`, θ after the last step, in the data's own units.
+    history
+        The mean squared error at the start and after each step; always finite.
+    stop_reason
+        Equal to "converged", "diverged" or "step limit".
+    rate
+        The learning rate of the first step; `rates` has the default and the limit.
+    tolerance
+        The one that decided convergence.
+    seconds
+        Set-up and steps, without the keeping of these records.
+    path
+        θ, intercept first, after each of `path_steps`.
+    landscape
+        The loss that was descended, with the exact solution.
     """
 
     intercept: float
@@ -90,28 +99,44 @@ def gradient_descent(
 ) -> Descent:
     """Minimise the mean squared error of intercept + X · coefficients by gradient steps.
 
-    Args:
-        X: Shape (rows, features) with up to 2,000 features, or (rows,) for one.
-        y: The target, shape (rows,).
-        rate: A constant learning rate. By default it comes from the data's curvature.
-        steps: The most to take, up to `MAX_STEPS`; fewer are allowed with many features.
-        method: "batch", "minibatch", "stochastic", "momentum" or "adam".
-        scale: Whether to descend on standardised features. θ is in the data's units either way.
-        start: "zero" or "random".
-        batch_size: The rows in a step of "minibatch", 32 by default. Other methods fix their own.
-        tolerance: Descent has converged when its predictions are within this many standard
-            deviations of y of the exact ones. The default is 1e-11, or 1e-3 on sampled rows.
-        seed: For the random start and the shuffling of rows.
-        landscape: `loss_landscape(X, y, scale)`, to spare finding it again.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    X
+        Shape (rows, features) with up to 2,000 features, or (rows,) for one.
+    y
+        The target, shape (rows,).
+    rate
+        A constant learning rate. By default it comes from the data's curvature.
+    steps
+        The most to take, up to `MAX_STEPS`; fewer are allowed with many features.
+    method
+        "batch", "minibatch", "stochastic", "momentum" or "adam".
+    scale
+        Whether to descend on standardised features. θ is in the data's units either way.
+    start
+        "zero" or "random".
+    batch_size
+        The rows in a step of "minibatch", 32 by default. Other methods fix their own.
+    tolerance
+        Descent has converged when its predictions are within this many standard deviations of y of
+        the exact ones. The default is 1e-11, or 1e-3 on sampled rows.
+    seed
+        For the random start and the shuffling of rows.
+    landscape
+        `loss_landscape(X, y, scale)`, to spare finding it again.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        The last θ, the loss at every step, the path and why it stopped. Divergence is a stop
-        reason and not an error.
+    Returns
+    -------
+    The last θ, the loss at every step, the path and why it stopped. Divergence is a stop reason and
+    not an error.
 
-    Raises:
-        InputError: For what `loss_landscape` refuses, an invalid option, or a landscape of other
-            rows or another `scale`.
+    Raises
+    ------
+    InputError
+        For what `loss_landscape` refuses, an invalid option, or a landscape of other rows or
+        another `scale`.
     """
     whole_number(steps, "The number of steps", 0, MAX_STEPS)
     valid_seed(seed)

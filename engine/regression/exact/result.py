@@ -36,17 +36,28 @@ class Solution:
 class Fit:
     """The result of `normal_equation`.
 
-    Attributes:
-        intercept: The constant term, 0 if none was fitted.
-        coefficients: One for each of `terms`, in the data's own units.
-        terms: The names of every feature, then of every square, and so on.
-        rank: The number of independent columns, counting the intercept.
-        dependent: Each redundant term, with the terms that it is made of; none if it is constant.
-        route: The algorithm that ran, and `reason` why.
-        rows: The number of rows fitted.
-        ridge: The penalty that was applied.
-        mean_squared_error: On the fitted rows, without the penalty.
-        r_squared: None for a target that does not vary; without an intercept it is about zero.
+    Attributes
+    ----------
+    intercept
+        The constant term, 0 if none was fitted.
+    coefficients
+        One for each of `terms`, in the data's own units.
+    terms
+        The names of every feature, then of every square, and so on.
+    rank
+        The number of independent columns, counting the intercept.
+    dependent
+        Each redundant term, with the terms that it is made of; none if it is constant.
+    route
+        The algorithm that ran, and `reason` why.
+    rows
+        The number of rows fitted.
+    ridge
+        The penalty that was applied.
+    mean_squared_error
+        On the fitted rows, without the penalty.
+    r_squared
+        None for a target that does not vary; without an intercept it is about zero.
     """
 
     intercept: float
@@ -87,15 +98,20 @@ class Fit:
     def predict(self, X: ArrayLike) -> Floats:
         """Evaluate the fitted model.
 
-        Args:
-            X: Shape (rows, features). If the fit's columns had names, a data frame's are matched
-                to them and its other columns ignored.
+        Parameters
+        ----------
+        X
+            Shape (rows, features). If the fit's columns had names, a data frame's are matched to
+            them and its other columns ignored.
 
-        Returns:
-            The predictions, shape (rows,).
+        Returns
+        -------
+        The predictions, shape (rows,).
 
-        Raises:
-            InputError: If a feature is absent or not finite, or a prediction overflows.
+        Raises
+        ------
+        InputError
+            If a feature is absent or not finite, or a prediction overflows.
         """
         design, weights = self.solution.design, self.solution.weights[0]
         blocks = self.solution.blocks(self.products.new_features(X))

@@ -54,22 +54,33 @@ def normal_equation(
     coefficients fit equally well, those of minimum norm are returned. The solver is Cholesky or
     QR, as the condition number allows, with iterative refinement in extra precision.
 
-    Args:
-        X: Shape (rows, features), or (rows,) for one feature. It is neither changed nor kept.
-        y: The target, shape (rows,) or (rows, 1).
-        intercept: Whether to fit a constant term. It is never penalised.
-        degree: The highest power, from 1 to `MAX_DEGREE`: one for all features, or one for each.
-        ridge: The penalty on the coefficients in the data's own units; 0 for none.
-        names: A name for each feature, used in `terms`. `predict` matches a data frame's columns
-            to the column names of X or, if X has none, to these.
-        progress: Called with the share done; raising from it stops the work.
+    Parameters
+    ----------
+    X
+        Shape (rows, features), or (rows,) for one feature. It is neither changed nor kept.
+    y
+        The target, shape (rows,) or (rows, 1).
+    intercept
+        Whether to fit a constant term. It is never penalised.
+    degree
+        The highest power, from 1 to `MAX_DEGREE`: one for all features, or one for each.
+    ridge
+        The penalty on the coefficients in the data's own units; 0 for none.
+    names
+        A name for each feature, used in `terms`. `predict` matches a data frame's columns to the
+        column names of X or, if X has none, to these.
+    progress
+        Called with the share done; raising from it stops the work.
 
-    Returns:
-        The coefficients, with the rank, the dependent terms and the route taken.
+    Returns
+    -------
+    The coefficients, with the rank, the dependent terms and the route taken.
 
-    Raises:
-        InputError: If a value is missing, masked, infinite or not a real number, the shapes
-            disagree, an option is invalid, or the model is past the limits of size or range.
+    Raises
+    ------
+    InputError
+        If a value is missing, masked, infinite or not a real number, the shapes disagree, an option
+        is invalid, or the model is past the limits of size or range.
     """
     labels = column_labels(X)
     X, y = as_problem(X, y)

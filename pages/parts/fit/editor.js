@@ -39,8 +39,9 @@ function createEditor(container, most) {
   function measure() {
     const layout = container.querySelector(".js-plotly-plot")?._fullLayout;
     const box = container.querySelector(".nsewdrag")?.getBoundingClientRect();
-    if (!layout?.xaxis?.p2d || !box?.width) return;
-    const { left, top } = container.getBoundingClientRect();
+    const { left, top, width, height } = container.getBoundingClientRect();
+    const isLaidOut = layout?.xaxis?.p2d && Math.hypot(layout.width - width, layout.height - height) < 2;
+    if (!isLaidOut || !box?.width) return;
     const { xaxis, yaxis } = layout;
     geometry = { xaxis, yaxis, x: box.left - left, y: box.top - top, width: box.width, height: box.height };
   }

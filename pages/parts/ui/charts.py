@@ -1,6 +1,6 @@
 """One palette and one look for every Plotly chart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -36,24 +36,12 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": title}, "zeroline": False, "automargin": True, **more}
 
 
-def show(
-    traces: Sequence[Trace],
-    key: str,
-    height: int = 400,
-    clickable: bool | Callable[[], None] = False,
-    **layout: Any,
-) -> Any:
-    """Draw traces given as plain nested dicts. A clickable chart returns its selection.
+def show(traces: Sequence[Trace], key: str, height: int = 400, **layout: Any) -> None:
+    """Draw traces given as plain nested dicts.
 
     Plotly's validation would take longer than the fit, so it is off: spell nested keys out
     (`{"line": {"color": ...}}`, not `line_color`).
     """
-    figure = go.Figure({"data": list(traces), "layout": _LAYOUT | layout}, _validate=False)
-    return st.plotly_chart(
-        figure,
-        key=key,
-        height=height,
-        config=_CONFIG,
-        on_select=clickable if callable(clickable) else "rerun" if clickable else "ignore",
-        selection_mode="points",
-    )
+    layout = _LAYOUT | layout | {"height": height}  # or it is first drawn at Plotly's own height
+    figure = go.Figure({"data": list(traces), "layout": layout}, _validate=False)
+    st.plotly_chart(figure, key=key, height=height, config=_CONFIG)
