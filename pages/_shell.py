@@ -11,11 +11,14 @@ from pages.parts.ui import changes, text
 
 SCREENS = {
     "home": ("Start", ":material/home:"),
+    "why": ("Why", ":material/square_foot:"),
     "fit": ("Fit", ":material/scatter_plot:"),
     "race": ("Race", ":material/sprint:"),
     "basis": ("Basis", ":material/grid_view:"),
     "rank": ("Which k?", ":material/tune:"),
+    "anls": ("ANLS", ":material/steps:"),
     "solvers": ("Solvers", ":material/timer:"),
+    "factor": ("Factor", ":material/table_chart:"),
     "read": ("Read", ":material/draw:"),
 }
 
@@ -26,6 +29,7 @@ screen = st.navigation(
     [
         st.Page(f"{name}.py", title=title, icon=icon, default=name == "home")
         for name, (title, icon) in SCREENS.items()
+        if Path(__file__).with_name(f"{name}.py").exists()
     ],
     position="top",
 )

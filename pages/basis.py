@@ -19,14 +19,15 @@ from pages.parts.basis import (
 )
 from pages.parts.inputs import digit_source
 from pages.parts.runtime import jobs
-from pages.parts.ui import address, controls, text
+from pages.parts.ui import address, controls
+from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
 st.html(Path(settings.__file__).with_name("basis.css"))
-name_source = text.heading(
-    "Basis images",
+heading = Heading("Basis images")
+st.caption(
     "Each digit gets k non-negative parts. A new picture goes to the digit whose parts rebuild it "
-    "with the least squared error. Change k, then click a cell to see the digits in it.",
+    "with the least squared error. Change k, then click a cell to see the digits in it."
 )
 chosen = experiment.choose(digit_source.choose())
 recipe, dataset = chosen.recipe, chosen.dataset
@@ -37,7 +38,7 @@ shown = result
 if chosen.model == "best":
     best = chosen.best_recipe, "best", chosen.test_size
     shown = jobs.compute(evaluate, *best, megabytes=TRAINING_MEGABYTES)
-name_source(f"{dataset.title} digits")
+heading.source(f"{dataset.title} digits")
 
 low, high = shown.interval
 places = 1 if len(shown.truth) < 1000 else 2

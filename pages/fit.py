@@ -1,5 +1,7 @@
 """A model fitted to random, hand-placed or uploaded data."""
 
+import streamlit as st
+
 from pages.parts.fit import (
     checks,
     downloads,
@@ -11,7 +13,8 @@ from pages.parts.fit import (
     working,
 )
 from pages.parts.inputs import regression_data
-from pages.parts.ui import address, controls, text
+from pages.parts.ui import address, controls
+from pages.parts.ui.heading import Heading
 
 TABS = {
     "fit": overview.show,
@@ -24,13 +27,13 @@ TABS = {
 }
 
 address.bind(settings.ALL)
-name_source = text.heading(
-    "Fit a model",
+heading = Heading("Fit a model")
+st.caption(
     "Least squares picks the θ that makes the squared vertical misses smallest. Add noise or "
-    "take rows away and watch the fit leave the truth, or bring points of your own.",
+    "take rows away and watch the fit leave the truth, or bring points of your own."
 )
 study = model.fit(regression_data.choose())
-name_source(study.chosen.source)
+heading.source(study.chosen.source)
 overview.show_headline(study)
 tab, panel = controls.tabs(settings.TAB)
 with panel:

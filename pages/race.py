@@ -4,13 +4,14 @@ import streamlit as st
 
 from pages.parts.inputs import regression_data
 from pages.parts.race import animation, crossover, descent, scoreboard, settings
-from pages.parts.ui import address, controls, text
+from pages.parts.ui import address, controls
+from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
-name_source = text.heading(
-    "The race",
+heading = Heading("The race")
+st.caption(
     "The normal equation jumps to the least loss; gradient descent walks there. "
-    "Press Play, then change the learning rate.",
+    "Press Play, then change the learning rate."
 )
 descent_controls = st.sidebar.container()
 chosen = regression_data.choose()
@@ -21,10 +22,10 @@ tab, panel = controls.tabs(settings.TAB)
 with panel:
     if tab == "on-this-data":
         race = descent.race(chosen.data, options)
-        name_source(chosen.source)
+        heading.source(chosen.source)
         scoreboard.show(race)
         animation.show(race, chosen.data)
         scoreboard.details(race, chosen.data)
     else:
-        name_source("Random data of growing size, timed on this computer")
+        heading.source("Random data of growing size, timed on this computer")
         crossover.show()

@@ -5,16 +5,17 @@ import streamlit as st
 from engine.digits.paper.choose_k import Study
 from pages.parts.inputs import digit_settings, digit_source
 from pages.parts.rank import recommendation, settings, spread
-from pages.parts.ui import address, controls, text
+from pages.parts.ui import address, controls
+from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
-name_source = text.heading(
-    "Which k?",
+heading = Heading("Which k?")
+st.caption(
     "More parts always rebuild the training digits better, but accuracy levels off or falls. "
-    "The smallest k within one standard error of the best is enough.",
+    "The smallest k within one standard error of the best is enough."
 )
 dataset = digit_source.choose()
-name_source(f"{dataset.title} digits")
+heading.source(f"{dataset.title} digits")
 unused = address.get(settings.TAB) != "accuracy-against-k"
 with st.sidebar:
     train_size = controls.steps(digit_settings.TRAIN_SIZE, disabled=unused)

@@ -8,14 +8,15 @@ from engine.digits.reading import PREPARING_MEGABYTES, explain, prepare_models
 from pages.parts.inputs import digit_source
 from pages.parts.read import answer, guide, inputs, reasons, settings, source
 from pages.parts.runtime import jobs
-from pages.parts.ui import address, controls, text
+from pages.parts.ui import address, controls
+from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
 st.html(Path(settings.__file__).with_name("screen.css"))
-name_source = text.heading(
-    "Read my digit",
+heading = Heading("Read my digit")
+st.caption(
     "Draw or upload a digit or a whole number. Follow it from the picture to the model's input, "
-    "and see which digit's parts rebuild it best.",
+    "and see which digit's parts rebuild it best."
 )
 dataset = digit_source.choose()
 with st.sidebar:
@@ -32,7 +33,7 @@ with right, st.container(key="result"):
     with st.container():
         read = source.read(chosen, dataset.name, paper if model == "paper" else None)
     if read:
-        name_source(read.source)
+        heading.source(read.source)
         answer.show(read.reading, dataset)
     if read and read.reading.digits:
         digit = reasons.choose_digit(read.reading, dataset, read.store)

@@ -9,12 +9,13 @@ from pages.parts.inputs import digit_settings, digit_source
 from pages.parts.runtime import jobs
 from pages.parts.solvers import curves, settings, snapshots
 from pages.parts.ui import address, controls, text
+from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
-name_source = text.heading(
-    "Solvers",
+heading = Heading("Solvers")
+st.caption(
     "Every solver factorises the same digit's pictures from the same start. "
-    "Exact steps need the fewest iterations; cheap steps often need the least time.",
+    "Exact steps need the fewest iterations; cheap steps often need the least time."
 )
 dataset = digit_source.choose()
 with st.sidebar:
@@ -33,7 +34,7 @@ if not names:
 entrants = [name for name in METHODS if name in names]
 arguments = Recipe(dataset.name, k, seed=seed), digit, entrants, start, extrapolate
 race, busy = jobs.timed(race_solvers, *arguments, fresh=fresh, megabytes=RACE_MEGABYTES)
-name_source(f"{dataset.title} digits")
+heading.source(f"{dataset.title} digits")
 
 figures = st.columns(3)
 figures[0].metric(

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import driving
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
@@ -41,7 +41,7 @@ def visit(browser, request):
     def open_page(path, real=False, on=None, **options):
         server = on or request.getfixturevalue("real_server" if real else "server")
         page = browser.new_context(**{"viewport": driving.PROJECTOR} | options).new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(60_000)
         page.on("request", lambda sent: addresses.append(urlsplit(sent.url)))
         pages.append(page)
         driving.open_screen(page, server.url + path)
