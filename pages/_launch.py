@@ -1,6 +1,5 @@
 """The `lsqlab` command. It stands apart from app.py so that a verb never imports Streamlit."""
 
-import socket
 import sys
 from pathlib import Path
 
@@ -20,10 +19,5 @@ def main() -> int:
 
     if _CLASSROOM in arguments:
         arguments = _OPEN + [argument for argument in arguments if argument != _CLASSROOM]
-        print(
-            f"Open to the local network, with no password. Visitors go to {socket.gethostname()} "
-            "or this computer's IP address, on port 8501 unless --server.port says otherwise.",
-            flush=True,
-        )
     streamlit(["run", str(Path(__file__).parents[1] / "app.py"), *arguments], prog_name="lsqlab")
     return 0

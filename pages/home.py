@@ -1,29 +1,19 @@
 """What this is, and the lessons."""
 
-import base64
-from importlib.resources import files
-
 import streamlit as st
 
-from pages.parts import lessons
-from pages.parts.ui import address
+from pages.parts.lessons import cards
+from pages.parts.runtime import classroom
 
-address.bind(())
 st.set_page_config(page_title="Least Squares Lab")
 st.title("Least Squares Lab", anchor=False)
 st.markdown(
-    "One idea, making squared errors small, fits a line, finds the parts of a digit and reads "
-    "handwriting. Pick a lesson, then change anything."
+    "One idea, making squared errors small, fits a line, finds the parts of a picture and reads "
+    "handwriting. Follow the lessons in order, or open a screen and change anything."
 )
-
-
-def card(name: str, lesson: lessons.Lesson) -> str:
-    picture = base64.b64encode((files(lessons) / f"{name}.svg").read_bytes()).decode()
-    return (
-        f'<a href="{lesson.link}"><img alt="" src="data:image/svg+xml;base64,{picture}">'
-        f"<span><b>{lesson.title}</b>{lesson.summary}</span></a>"
+if url := classroom.address():
+    st.html(
+        f'<div class="join"><img alt="QR code of the address" src="{classroom.qr_code(url)}">'
+        f"<p>On the same network, scan this or go to<b>{url}</b></p></div>"
     )
-
-
-st.html(f'<nav class="lessons">{"".join(card(*item) for item in lessons.LESSONS.items())}</nav>')
-st.caption("Every setting is kept in the address, so any screen can be shared or bookmarked.")
+cards.show()

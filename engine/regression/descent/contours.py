@@ -33,18 +33,20 @@ class Contours:
     window: Floats
 
 
-def loss_contours(run: Descent) -> Contours:
+def loss_contours(run: Descent, pair: tuple[int, int] | None = None) -> Contours:
     """Find ellipses of equal loss around a descent's path.
 
     Parameters
     ----------
     run
         From `gradient_descent`.
+    pair
+        The two entries of θ to draw over. By default they are the intercept and the slope or, with
+        several features, the two slopes that have farthest to go.
 
     Returns
     -------
-    Contours over the intercept and the slope or, with several features, over the two slopes that
-    have farthest to go.
+    The ellipses, and a window that shows the path.
     """
     landscape, scaling, exact = run.landscape, run.landscape.scaling, _limit_point(run)
     # The root of the loss's quadratic form, moved from descent's weights to θ.
@@ -54,8 +56,8 @@ def loss_contours(run: Descent) -> Contours:
     sizes[sizes == 0] = 1
     distances = abs(run.path[0] - exact)[1:] * landscape.exact.solution.lengths[1:-1]
     farthest = np.argsort(-distances, kind="stable")[:2] + 1
-    pair = (0, 1) if len(exact) == 2 else (int(farthest.min()), int(farthest.max()))
-    chosen = list(pair)
+    pair = pair or ((0, 1) if len(exact) == 2 else (int(farthest.min()), int(farthest.max())))
+    chosen = [whole_number(index, "An entry of θ", 0, len(exact) - 1) for index in pair]
     plane = np.vstack([root[:, chosen] / sizes[chosen], np.zeros(2)])
     _, singular_values, directions = np.linalg.svd(plane, full_matrices=False)
 
@@ -135,11 +137,11 @@ def moving_line(
 
 def _limit_point(run: Descent) -> Floats:
     """The exact θ. Dependent columns allow many, and descent reaches the one nearest its start."""
-    landscape, scaling = run.landscape, run.landscape.scaling
+    landscape = run.landscape
     if not landscape.exact.dependent:
         return landscape.exact.parameters
     theta = run.path[0 if run.stop_reason is StopReason.DIVERGED else -1]
-    weights = np.append(theta[0] + theta[1:] @ scaling.centre, theta[1:] * scaling.spread)
+    weights = landscape.as_weights(theta)
     correction = np.linalg.lstsq(landscape.root, landscape.root @ (landscape.optimum - weights))[0]
     destination: Floats = landscape.in_own_units((weights + correction)[None])[0]
     return destination

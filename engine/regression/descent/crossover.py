@@ -2,6 +2,7 @@
 
 Both run in their bare textbook form, on the same data and to the same accuracy; descent works from
 the rows and never forms XᵀX. Finding its rate is timed, and checking how close it has come is not.
+Each gets one core, since work that needs every core is slowed most when the machine is busy.
 """
 
 import itertools
@@ -14,15 +15,16 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.checks import real_number, whole_number
-from engine.kernels.threads import blocks
+from engine.kernels.threads import blocks, serial_blas
 from engine.progress import Progress, silent
 from engine.regression.descent.updates import plain
+from engine.timing import FEWEST_REPEATS, clock, is_clearly_faster
 
 TUTORIAL_ROWS = 20_000
 FIXED_FEATURES = 20
 FIXED_ROWS = 10_000
 ROW_COUNTS = (100, 300, 1000, 3000, 10_000, TUTORIAL_ROWS, 100_000, 300_000, 1_000_000)
-FEATURE_COUNTS = (2, 5, 20, 50, 150, 400, 1000, 2000, 3000)
+FEATURE_COUNTS = (2, 5, 20, 50, 150, 400, 700, 1000, 1500, 2000, 3000)
 CROSSOVER_MEGABYTES = 450
 MAX_CORRELATION = 0.49  # at a half, neighbouring features become dependent
 _MIXED_ROWS = 500
@@ -33,13 +35,41 @@ _REPEAT_SHARE = 0.02  # of the budget, spent at most on repeating one size
 
 @dataclass(frozen=True)
 class Timing:
-    """The best time of each method on one size of problem, and the steps that descent took."""
+    """Repeated timings of both methods on one size of problem, and the steps that descent took."""
 
     rows: int
     features: int
-    exact_seconds: float
-    descent_seconds: float
+    exact_times: tuple[float, ...]
+    descent_times: tuple[float, ...]
     steps: int
+
+    @property
+    def exact_seconds(self) -> float:
+        """The normal equation's best time."""
+        return min(self.exact_times)
+
+    @property
+    def descent_seconds(self) -> float:
+        """Descent's best time."""
+        return min(self.descent_times)
+
+    @property
+    def exact_operations(self) -> int:
+        """Multiplications and additions in XᵀX, which is symmetric, in Xᵀy and in the solve."""
+        columns = self.features + 1
+        return self.rows * columns * (columns + 3) + 2 * columns**3 // 3
+
+    @property
+    def descent_operations(self) -> int:
+        """The same for descent: two products with X a step, and as many to find the rate."""
+        return 4 * self.rows * (self.features + 1) * (self.steps + _POWER_STEPS)
+
+    @property
+    def winner(self) -> str | None:
+        """Either "exact" or "descent", or None where it is too close to call."""
+        if is_clearly_faster(self.exact_times, self.descent_times):
+            return "exact"
+        return "descent" if is_clearly_faster(self.descent_times, self.exact_times) else None
 
     @property
     def lead(self) -> float:
@@ -49,7 +79,7 @@ class Timing:
 
 @dataclass(frozen=True)
 class Sweep:
-    """`crossing` is the size from which the last winner stayed ahead; None if it always was."""
+    """`crossing` is about where one clear winner last gave way to the other; None if none did."""
 
     sizes: tuple[int, ...]
     timings: tuple[Timing, ...]
@@ -141,13 +171,14 @@ def crossing(sizes: Sequence[int], leads: Sequence[float]) -> float | None:
 
 def _sweep(planned: Sequence[int], timings: list[Timing]) -> Sweep:
     sizes = tuple(planned[: len(timings)])
-    where = crossing(sizes, [timing.lead for timing in timings])
+    clear = {size: each.lead for size, each in zip(sizes, timings, strict=True) if each.winner}
+    where = crossing(list(clear), list(clear.values()))
     return Sweep(sizes, tuple(timings), where, len(sizes) == len(planned))
 
 
 def _forecast(last: Timing, rows: int, features: int) -> float:
     wider, growth = features / last.features, rows * features / (last.rows * last.features)
-    return growth * (last.exact_seconds * wider + 2 * last.descent_seconds)
+    return FEWEST_REPEATS * growth * (last.exact_seconds * wider + 1.5 * last.descent_seconds)
 
 
 def _problem(rows: int, features: int, correlation: float) -> tuple[Floats, Floats]:
@@ -165,19 +196,20 @@ def _problem(rows: int, features: int, correlation: float) -> tuple[Floats, Floa
 def _time_both(
     X: Floats, y: Floats, tolerance: float, repeat_seconds: float, report: Callable[[], None]
 ) -> Timing:
-    """The best of a few runs each."""
+    """In turn, so that a change in the machine's load meets both."""
     stop = time.perf_counter() + repeat_seconds
-    exact_seconds = descent_seconds = np.inf
-    for _ in range(_REPEATS):
-        report()
-        started = time.perf_counter()
-        exact = np.linalg.solve(X.T @ X, y @ X)
-        exact_seconds = min(exact_seconds, time.perf_counter() - started)
-        seconds, steps = _descend(X, y, exact, tolerance, report)
-        descent_seconds = min(descent_seconds, seconds)
-        if time.perf_counter() > stop:
-            break
-    return Timing(len(y), X.shape[1] - 1, exact_seconds, descent_seconds, steps)
+    exact_times, descent_times = [], []
+    with serial_blas():
+        for repeat in range(1, _REPEATS + 1):
+            report()
+            started = clock()
+            exact = np.linalg.solve(X.T @ X, y @ X)
+            exact_times.append(clock() - started)
+            seconds, steps = _descend(X, y, exact, tolerance, report)
+            descent_times.append(seconds)
+            if repeat >= FEWEST_REPEATS and time.perf_counter() > stop:
+                break
+    return Timing(len(y), X.shape[1] - 1, tuple(exact_times), tuple(descent_times), steps)
 
 
 def _descend(
@@ -190,19 +222,19 @@ def _descend(
         errors -= target
         return errors @ X * (2 / len(y))
 
-    started = time.perf_counter()
+    started = clock()
     direction: Floats = np.ones(X.shape[1])
     for _ in range(_POWER_STEPS):
         direction = gradient(direction / np.linalg.norm(direction), 0.0)
     rate = 1 / float(np.linalg.norm(direction))
     iterates = plain(gradient, np.zeros_like(direction), itertools.repeat(rate))
-    seconds, steps = time.perf_counter() - started, 0
+    seconds, steps = clock() - started, 0
 
     close_enough, gap = tolerance * y.std() * len(y) ** 0.5, np.inf
     while gap > close_enough:
         report()
-        started = time.perf_counter()
+        started = clock()
         theta = next(iterates)
-        seconds, steps = seconds + time.perf_counter() - started, steps + 1
+        seconds, steps = seconds + clock() - started, steps + 1
         gap = float(np.linalg.norm(X @ (theta - exact)))
     return seconds, steps

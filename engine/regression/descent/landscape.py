@@ -75,6 +75,12 @@ class Landscape:
         gaps: Floats = (((weights - self.optimum) @ self.root.T) ** 2).sum(axis=-1)
         return gaps
 
+    def as_weights(self, theta: Floats) -> Floats:
+        """One θ, intercept first, as weights."""
+        return np.append(
+            theta[0] + theta[1:] @ self.scaling.centre, theta[1:] * self.scaling.spread
+        )
+
     def in_own_units(self, weights: Floats) -> Floats:
         """Each row of `weights` as θ."""
         slopes = weights[:, 1:] / self.scaling.spread

@@ -4,12 +4,13 @@ import itertools
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
-from engine.checks import one_of, real_number, valid_seed, whole_number
+from engine.checks import finite_range, one_of, real_array, real_number, valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import blocks
 from engine.progress import Progress, silent, stage
@@ -22,6 +23,7 @@ from engine.stopping import StopReason
 
 STARTS = ("zero", "random")
 MAX_STEPS = 1_000_000
+MAX_START = 1e60
 FULL_TOLERANCE = 1e-11
 SAMPLED_TOLERANCE = 1e-3
 _MAX_WORK = 5e10  # steps × multiplications a step
@@ -31,6 +33,20 @@ _LONGEST_BURST = 512
 _SHUFFLED_CELLS = 2**14
 # Every one of the first steps, and then ever fewer.
 _RECORDED = np.union1d(np.arange(100), np.geomspace(100, MAX_STEPS, 400).astype(int))
+
+
+@dataclass(frozen=True)
+class WorkedSteps:
+    """Each of a descent's `path_steps` in numbers: `after = before − rates · directions`.
+
+    These are the weights that descent works on, which are θ only if the features are not scaled.
+    For batch descent a direction is the gradient. The start has a direction of zero.
+    """
+
+    before: Floats
+    rates: Floats
+    directions: Floats
+    after: Floats
 
 
 @dataclass(frozen=True)
@@ -53,6 +69,8 @@ class Descent:
         Set-up and steps, without the keeping of these records.
     path
         θ, intercept first, after each of `path_steps`.
+    worked
+        The update that led to each row of `path`.
     landscape
         The loss that was descended, with the exact solution.
     """
@@ -68,6 +86,7 @@ class Descent:
     path: Floats = field(repr=False)
     path_steps: Ints = field(repr=False)
     path_excess: Floats = field(repr=False)  # the loss above its least, free of cancellation
+    worked: WorkedSteps = field(repr=False)
     landscape: Landscape = field(repr=False)
 
     @property
@@ -90,7 +109,7 @@ def gradient_descent(
     *,
     method: str = "batch",
     scale: bool = True,
-    start: str = "zero",
+    start: str | ArrayLike = "zero",
     batch_size: int | None = None,
     tolerance: float | None = None,
     seed: int = 0,
@@ -114,7 +133,7 @@ def gradient_descent(
     scale
         Whether to descend on standardised features. θ is in the data's units either way.
     start
-        "zero" or "random".
+        "zero", "random", or θ in the data's own units, with the intercept first.
     batch_size
         The rows in a step of "minibatch", 32 by default. Other methods fix their own.
     tolerance
@@ -144,7 +163,8 @@ def gradient_descent(
         real_number(rate, "The learning rate", MIN_RATE, MAX_RATE)
     if tolerance is not None:
         real_number(tolerance, "The tolerance", 0, 1)
-    one_of(start, "The start", STARTS)
+    if isinstance(start, str):
+        one_of(start, "The start", STARTS)
     check_method(method, batch_size)
     if landscape is None:
         landscape = loss_landscape(X, y, scale, stage(progress, 0, 0.2))
@@ -163,7 +183,9 @@ def gradient_descent(
     steps = min(steps, int(_MAX_WORK / (size * (size + 20 * sampled * rates.rows_a_step))))
     random = np.random.RandomState(seed)
     weights: Floats = np.zeros(size)
-    if start == "random":
+    if not isinstance(start, str):
+        weights = landscape.as_weights(_checked_start(start, size))
+    elif start == "random":
         squares = landscape.hessian.diagonal() / 2
         column_sizes = np.sqrt(np.where(squares > 0, squares, np.inf))
         weights = random.randn(size) * (landscape.target_size or 1.0) / column_sizes
@@ -173,8 +195,11 @@ def gradient_descent(
         else _full_gradient(landscape)
     )
     first_rate, halving = (rates.default, rates.halving_step) if rate is None else (rate, np.inf)
-    schedule = (first_rate / (1 + step / halving) for step in range(steps))
-    iterates = METHODS[method].update(gradient, weights, schedule)
+
+    def rate_after(steps_taken: Any) -> Any:
+        return first_rate / (1 + steps_taken / halving)
+
+    iterates = METHODS[method].update(gradient, weights, map(rate_after, range(steps)))
 
     at_start = float(landscape.excess(weights))
     floor = _ROUNDING_FLOOR * max(landscape.target_size, at_start**0.5)
@@ -182,7 +207,7 @@ def gradient_descent(
     too_high = (
         np.inf if rates.limit is None else _DIVERGED * max(at_start, landscape.target_size**2)
     )
-    excess, path, seconds = _iterate(
+    excess, pairs, seconds = _iterate(
         iterates, weights, landscape, low_enough, too_high, steps, stage(progress, 0.2, 1)
     )
 
@@ -193,8 +218,12 @@ def gradient_descent(
         reason = StopReason.DIVERGED
     else:
         reason = StopReason.STEP_LIMIT
+    before, path = pairs[:, 0], pairs[:, 1]
     path_steps = np.append(_RECORDED[: len(path) - 1], len(excess) - 1)
     thetas = landscape.in_own_units(path)
+    used = rate_after(np.maximum(path_steps - 1, 0))
+    with np.errstate(over="ignore"):
+        directions = (before - path) / used[:, None]
     return Descent(
         intercept=float(thetas[-1, 0]),
         coefficients=thetas[-1, 1:],
@@ -207,8 +236,18 @@ def gradient_descent(
         path=thetas,
         path_steps=path_steps,
         path_excess=excess[path_steps],
+        worked=WorkedSteps(before, used, directions, path),
         landscape=landscape,
     )
+
+
+def _checked_start(start: ArrayLike, size: int) -> Floats:
+    theta = real_array(start, "The start")
+    if theta.shape != (size,):
+        raise InputError(f"The start has shape {theta.shape}; give {size} values, intercept first.")
+    if max(map(abs, finite_range(theta, "The start"))) > MAX_START:
+        raise InputError(f"The start has values beyond {MAX_START:g}; choose a nearer one.")
+    return theta
 
 
 def _iterate(
@@ -220,12 +259,13 @@ def _iterate(
     steps: int,
     progress: Progress,
 ) -> tuple[Floats, Floats, float]:
-    """The excess loss at each step, the recorded weights and the last, and the seconds of stepping.
+    """The excess loss at each step, the recorded steps and the last, and the seconds of stepping.
 
+    A step is recorded as a pair: the weights before it and after it.
     Steps are taken in bursts and judged afterwards, so that judging neither slows nor is timed.
     """
     excesses, recorded = [], []
-    burst, last, taken, seconds, elapsed = start[None], start, 0, 0.0, 0.0
+    burst, last, taken, seconds, elapsed = start[None], np.array([start, start]), 0, 0.0, 0.0
     with np.errstate(all="ignore"):
         while len(burst):
             excess = landscape.excess(burst)
@@ -236,8 +276,9 @@ def _iterate(
             seconds += elapsed * count / len(burst)
             excesses.append(excess[:count])
             wanted = _RECORDED[slice(*np.searchsorted(_RECORDED, [taken, taken + count]))]
-            recorded.append(burst[wanted - taken])
-            last = burst[count - 1] if count else last
+            trail = np.vstack([last[1], burst[:count]])
+            recorded.append(trail[(wanted - taken)[:, None] + [0, 1]])
+            last = trail[-2:] if count else last
             taken += count
             if ended.any():
                 break
@@ -247,7 +288,7 @@ def _iterate(
             elapsed = time.perf_counter() - started
             burst = np.array(following)
     before_last = np.concatenate(recorded)[: np.searchsorted(_RECORDED, taken - 1)]
-    return np.concatenate(excesses), np.vstack([before_last, last]), seconds
+    return np.concatenate(excesses), np.concatenate([before_last, [last]]), seconds
 
 
 def _full_gradient(landscape: Landscape) -> Gradient:

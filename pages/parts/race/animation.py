@@ -16,12 +16,14 @@ from engine.regression import (
     loss_contours,
     moving_line,
 )
-from pages.parts.race.descent import Race
+from pages.parts.inputs.regression_data import Chosen
+from pages.parts.race import settings
+from pages.parts.race.descent import Race, dragged_start
 from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR
 from pages.parts.runtime import jobs
 from pages.parts.ui import charts, component, text
 
-_HEIGHT = 315
+_HEIGHT = 300
 _MARGIN = {"l": 62, "r": 8, "t": 30, "b": 48}  # to find its own, Plotly would draw twice
 _GHOSTS = 40  # the first steps leave their lines behind
 _LINEAR_STEPS = 150  # a longer run gets a logarithmic axis, or its start would be a sliver
@@ -29,9 +31,9 @@ _LINEAR_DECADES = 2
 _EXACT_LINE = {"color": EXACT_COLOUR, "width": 2, "dash": "dash"}
 
 
-def show(race: Race, data: RegressionData) -> None:
-    run = race.run
-    contours = loss_contours(run)
+def show(race: Race, chosen: Chosen) -> None:
+    run, data, dragged = race.run, chosen.data, dragged_start(chosen)
+    contours = loss_contours(run, (min(dragged), max(dragged)) if dragged else None)
     feature = next(index for index in contours.pair if index) - 1
     line = jobs.compute(_moving_line, race, data, feature)
     path = run.path[:, list(contours.pair)].T
@@ -47,11 +49,16 @@ def show(race: Race, data: RegressionData) -> None:
         "losses": losses.tolist(),
         "ends": line.ends.tolist(),
         "lines": line.path.tolist(),
-        "thetas": run.path[:, :2].tolist() if len(data.names) == 1 else None,
+        "worked": _worked(run, list(contours.pair)),
         "ghosts": _GHOSTS,
         "trails": {"race-contours": path.tolist(), "race-loss": curve.tolist()},
     }
     component.show(Path(__file__).with_name("player"), "race-player", frames)
+
+    def take_start(point: list[float]) -> None:
+        entries = (f"{i}:{value:.4g}" for i, value in zip(contours.pair, point, strict=True))
+        chosen.store.set(settings.DRAGGED, ",".join(entries))
+
     left, middle, right = st.columns(3)
     with left:
         _line_chart(line, colour, data, feature)
@@ -59,6 +66,10 @@ def show(race: Race, data: RegressionData) -> None:
         _contour_chart(contours, _trail(path, colour), data)
     with right:
         _loss_chart(run, losses, _trail(curve, colour, dotted=_GHOSTS), logarithmic)
+    start = {"chart": "race-contours", "point": path[:, 0].tolist()}
+    component.show(
+        Path(__file__).with_name("start"), "race-start", start, take_start, isolated=False
+    )
     if (drawn := len(line.y)) < len(data.y):
         st.caption(f"Both methods fit all {len(data.y):,} rows; a sample of {drawn:,} is drawn.")
     if len(data.names) > 1:
@@ -66,6 +77,15 @@ def show(race: Race, data: RegressionData) -> None:
             "With several features, the line is that of one, with the others' effects taken out of "
             "the points. The contours are over two slopes, with the rest of θ held exact."
         )
+
+
+def _worked(run: Descent, pair: list[int]) -> dict[str, Any]:
+    """Each step's arithmetic, for the two entries that the contours show."""
+    steps = run.worked
+    parts = {"before": steps.before, "directions": steps.directions, "after": steps.after}
+    numbers = {name: np.nan_to_num(part[:, pair]).tolist() for name, part in parts.items()}
+    symbol = "w" if run.landscape.scaled else "θ"
+    return numbers | {"rates": steps.rates.tolist(), "symbol": symbol}
 
 
 def _moving_line(race: Race, data: RegressionData, feature: int) -> MovingLine:
@@ -145,13 +165,15 @@ def _contour_chart(contours: Contours, trail: list[charts.Trace], data: Regressi
     ]
     star = {"color": EXACT_COLOUR, "symbol": "star", "size": 11}
     x, y = contours.exact[:, None].tolist()
+    ring = {"color": DESCENT_COLOUR, "symbol": "circle-open", "size": 20, "line": {"width": 3}}
+    traces.append(_scatter("Start", trail[0]["x"][:1], trail[0]["y"][:1], "markers", marker=ring))
     traces += [*trail, _scatter("Exact", x, y, "markers", marker=star)]
     titles = ["intercept", *(f"slope of {name}" for name in data.names)]
     across, up = (
         charts.axis(text.chart_label(titles[index]), range=span.tolist(), showgrid=False)
         for index, span in zip(contours.pair, contours.window, strict=True)
     )
-    _draw("race-contours", "The path to the exact θ ★", traces, xaxis=across, yaxis=up)
+    _draw("race-contours", "Drag the start ○; ★ is exact", traces, xaxis=across, yaxis=up)
 
 
 def _loss_chart(run: Descent, losses: Floats, trail: list[charts.Trace], logarithmic: bool) -> None:

@@ -8,15 +8,23 @@ from engine.regression import (
     FIXED_ROWS,
     TUTORIAL_ROWS,
     Sweep,
+    Timing,
     measure_crossover,
 )
 from pages.parts.race import settings
-from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR
+from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR, duration
 from pages.parts.runtime import jobs
-from pages.parts.ui import charts, controls
+from pages.parts.ui import charts, controls, listing
+from pages.parts.ui.heading import Heading
 
 
-def show() -> None:
+def show(heading: Heading) -> None:
+    heading.method(
+        r"\underbrace{nd^2 + \tfrac23 d^3}_{\text{normal equation}} \quad\text{against}\quad "
+        r"\underbrace{4\,n\,d\,s}_{\text{descent}}",
+        "These count the operations for n rows, d features and s steps. Rows slow both methods "
+        "alike, but the normal equation grows with the square of the features.",
+    )
     summary, pictures = st.container(), st.container()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         tolerance = settings.TOLERANCES[controls.segments(settings.ACCURACY)]
@@ -25,16 +33,18 @@ def show() -> None:
         fresh = controls.repeat("Measure again")
     st.caption(
         "The data is random, not the table in the sidebar. Both methods run in their bare textbook "
-        "form on the same rows, with set-up timed and bookkeeping not; descent is batch descent, "
-        "and never forms XᵀX. Where features are more strongly correlated, as in most real tables, "
+        "form, on one core, three to five times each; the bars span those runs. Descent is batch "
+        "descent, and never forms XᵀX. The normal equation does more operations a second, since a "
+        "product of matrices reuses the numbers that it has fetched. "
+        "Where features are more strongly correlated, as in most real tables, "
         "descent needs many more steps."
     )
     with summary:
         arguments = budget, tolerance, correlation
-        result, busy = jobs.timed(
+        result, _ = jobs.timed(
             measure_crossover, *arguments, fresh=fresh, megabytes=CROSSOVER_MEGABYTES
         )
-        st.markdown(f"**{_rule(result.by_rows)}**" + f" :orange[{jobs.BUSY_NOTE}]" * busy)
+        st.markdown(_rule(result.by_rows))
     left, right = pictures.columns(2, gap="medium")
     with left:
         _chart(result.by_rows, "rows", f"{FIXED_FEATURES} features", TUTORIAL_ROWS)
@@ -43,47 +53,58 @@ def show() -> None:
 
 
 def _rule(by_rows: Sweep) -> str:
-    rule = f"The tutorial keeps the normal equation for up to {TUTORIAL_ROWS:,} rows."
-    beyond = [timing for timing in by_rows.timings if timing.rows > TUTORIAL_ROWS]
-    if not beyond:
-        return f"{rule} Allow more seconds to test that."
-    if beyond[-1].lead > 1:
-        return (
-            f"{rule} Here it is still {beyond[-1].lead:.1f} times as fast at {beyond[-1].rows:,}: "
-            "rows slow both methods alike, so choose by the number of features."
-        )
-    return (
-        f"{rule} Here descent is {1 / beyond[-1].lead:.1f} times as fast at {beyond[-1].rows:,}, "
-        f"because on this data it needs only {beyond[-1].steps} steps."
+    rule = (
+        "The introductory tutorial that this lab follows has a rule of thumb: use the normal "
+        f"equation for up to {TUTORIAL_ROWS:,} rows."
     )
+    if (last := by_rows.timings[-1]).rows <= TUTORIAL_ROWS:
+        return f"{rule} Allow more seconds to test that."
+    return f"{rule} **At {last.rows:,} rows, {_verdict(last)}.**"
+
+
+def _verdict(timing: Timing) -> str:
+    if timing.winner is None:
+        return "it is too close to call"
+    if timing.winner == "exact":
+        return f"the normal equation is {timing.lead:.1f} times as fast"
+    return f"gradient descent is {1 / timing.lead:.1f} times as fast"
 
 
 def _finding(sweep: Sweep, unit: str) -> str:
-    last = sweep.timings[-1]
-    winner = "the normal equation" if last.lead > 1 else "gradient descent"
-    margin = f"{max(last.lead, 1 / last.lead):.1f} times as fast at {sweep.sizes[-1]:,}"
-    finding = f"The lines do not cross: {winner} is always ahead, and {margin} {unit}."
+    finding = "The lines do not cross clearly."
     if sweep.crossing is not None:
-        where = float(f"{sweep.crossing:.2g}")
-        finding = f"The lines cross near {where:,.0f} {unit}. Beyond, {winner} wins: {margin}."
+        finding = f"The lines cross near {float(f'{sweep.crossing:.1g}'):,.0f} {unit}."
+    finding += f" At {sweep.sizes[-1]:,} {unit}, {_verdict(sweep.timings[-1])}."
     return finding + " Larger sizes did not fit the time allowed." * (not sweep.complete)
 
 
-def _chart(sweep: Sweep, unit: str, fixed: str, rule: int | None = None) -> None:
-    exact = {
-        "name": "Normal equation",
-        "y": [timing.exact_seconds for timing in sweep.timings],
-        "line": {"color": EXACT_COLOUR, "dash": "dash"},
+def _show_counts(timing: Timing) -> None:
+    runs = timing.exact_times, timing.descent_times
+    counts = timing.exact_operations, timing.descent_operations
+    columns = {
+        "Million operations": [f"{count / 1e6:,.{0 if count > 1e7 else 2}f}" for count in counts],
+        f"{len(runs[0])} runs": [f"{duration(min(t))} to {duration(max(t))}" for t in runs],
+    }
+    listing.table(["Normal equation", f"Descent, {timing.steps} steps"], columns)
+
+
+def _series(name: str, runs: list[tuple[float, ...]], **line: str) -> charts.Trace:
+    longer = {"array": [max(times) - min(times) for times in runs], "arrayminus": [0] * len(runs)}
+    return {
+        "name": name,
+        "y": [min(times) for times in runs],
+        "error_y": longer | {"symmetric": False, "thickness": 1, "color": line["color"]},
+        "line": line,
         "hovertemplate": "%{y:.3s}s",
     }
-    descent = {
-        "name": "Gradient descent",
-        "y": [timing.descent_seconds for timing in sweep.timings],
-        "line": {"color": DESCENT_COLOUR},
-        "customdata": [timing.steps for timing in sweep.timings],
-        "hovertemplate": "%{y:.3s}s in %{customdata} steps",
-    }
-    marks = {"the tutorial's rule": rule, "they cross": sweep.crossing}
+
+
+def _chart(sweep: Sweep, unit: str, fixed: str, rule: int | None = None) -> None:
+    exact_runs = [timing.exact_times for timing in sweep.timings]
+    descent_runs = [timing.descent_times for timing in sweep.timings]
+    exact = _series("Normal equation", exact_runs, color=EXACT_COLOUR, dash="dash")
+    descent = _series("Gradient descent", descent_runs, color=DESCENT_COLOUR)
+    marks = {"rule of thumb": rule, "they cross": sweep.crossing}
     shapes = [
         {
             "type": "line",
@@ -108,10 +129,11 @@ def _chart(sweep: Sweep, unit: str, fixed: str, rule: int | None = None) -> None
     charts.show(
         [common | descent, common | exact],
         f"race-by-{unit}",
-        290,
+        250,
         xaxis=charts.axis(f"{unit}, with {fixed}", type="log", dtick=1, tickformat=","),
         yaxis=charts.axis("time", type="log", dtick=1, tickformat="~s", ticksuffix="s"),
         shapes=shapes,
         hovermode="x unified",
     )
     st.markdown(_finding(sweep, unit))
+    _show_counts(sweep.timings[-1])

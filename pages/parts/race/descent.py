@@ -17,9 +17,11 @@ from engine.regression import (
     learning_rates,
     loss_landscape,
 )
+from engine.regression.descent.solve import MAX_START
+from pages.parts.inputs.regression_data import Chosen
 from pages.parts.race import settings
 from pages.parts.runtime import jobs
-from pages.parts.ui import address, controls
+from pages.parts.ui import address, controls, display
 
 _QUICK_SECONDS = 0.02
 _RETIME_SECONDS = 10
@@ -33,7 +35,7 @@ class Options:
     rate: float | None
     steps: int
     scale: bool
-    start: str
+    start: str | list[float]
     batch_size: int
     seed: int
 
@@ -46,22 +48,41 @@ class Race:
     digest: str  # stands for the path, which timing again does not change
 
 
-def choose(data: RegressionData) -> Options:
+def choose(chosen: Chosen) -> Options:
     """The choice of rates depends on the others, so it is filled in last."""
+    data, dragged = chosen.data, dragged_start(chosen)
     method = controls.menu(settings.METHOD)
     rate_slot = st.container()
     steps = controls.steps(settings.STEPS)
     scale = controls.switch(settings.SCALE)
+    if dragged:
+        with display.current().place_of(settings.DRAGGED.key):
+            st.button(
+                "Undo the dragged start", on_click=chosen.store.set, args=(settings.DRAGGED, "")
+            )
     with st.expander("Start and batch size"):
-        start = controls.segments(settings.START)
+        start: str | list[float] = controls.segments(settings.START, disabled=bool(dragged))
         seed = controls.number(settings.SEED)
         batch = controls.steps(settings.BATCH_SIZE, disabled=method != "minibatch")
     with rate_slot:
         megabytes = descent_megabytes(*data.X.shape)
         landscape = jobs.compute(_landscape, data, scale, megabytes=megabytes)
         rate = _choose_rate(jobs.compute(_rates, data, landscape, method, batch))
+    if dragged:
+        start = [dragged.get(index, 0.0) for index in range(len(data.names) + 1)]
     allowed = settings.PATIENT_STEPS if rate is None and scale else settings.BRIEF_STEPS
     return Options(method, rate, steps or allowed, scale, start, batch, seed)
+
+
+def dragged_start(chosen: Chosen) -> dict[int, float]:
+    """The two entries of θ that were dragged, by their index; none if they do not suit the data."""
+    try:
+        entries = (entry.split(":") for entry in chosen.store.get(settings.DRAGGED).split(","))
+        start = {int(index): float(value) for index, value in entries}
+    except ValueError:
+        return {}
+    suits = all(0 <= i <= len(chosen.data.names) and abs(v) <= MAX_START for i, v in start.items())
+    return start if suits and len(start) == 2 else {}
 
 
 def race(data: RegressionData, options: Options) -> Race:

@@ -26,9 +26,11 @@ export default function ({ parentElement, data }) {
   function describe() {
     scrubber.value = shown;
     const [step, steps] = [shown, last].map((frame) => data.steps[frame].toLocaleString("en-US"));
-    const theta = data.thetas?.[shown].map((value) => value.toPrecision(4)).join(", ");
-    const loss = data.losses[shown].toPrecision(5);
-    readout.textContent = `Step ${step} of ${steps}${theta ? ` · θ = (${theta})` : ""} · loss ${loss}`;
+    const { symbol, before, rates, directions, after } = data.worked;
+    const short = (value) => `${Number(value.toPrecision(3))}`.replace(/^(-?)0\.0000\d+/, () => value.toExponential(1)).replace(/^-/, "−");
+    const pair = (values) => `(${values[shown].map(short).join(", ")})`;
+    const worked = shown ? `← ${pair(before)} − ${short(rates[shown])} × ${pair(directions)} =` : "starts at";
+    readout.textContent = `Step ${step} of ${steps} · loss ${data.losses[shown].toPrecision(5)}\n${symbol} ${worked} ${pair(after)}`;
   }
 
   function show(frame) {

@@ -7,11 +7,20 @@ from engine.data.observations import RegressionData
 from engine.regression import METHODS
 from pages.parts.race.descent import Race
 from pages.parts.runtime import jobs
-from pages.parts.ui import charts, listing
+from pages.parts.ui import charts, listing, tex
+from pages.parts.ui.heading import Heading
 
 DESCENT_COLOUR, EXACT_COLOUR = charts.ORANGE, charts.GREEN
 _SHOWN_PARAMETERS = 2
 _NARROW = 4
+_GRADIENT = "∇L is the gradient of the loss L, the mean squared error"
+_DIRECTIONS = {
+    "batch": (r"\nabla L", f"{_GRADIENT}."),
+    "minibatch": (r"\nabla L", f"{_GRADIENT}, on a few rows."),
+    "stochastic": (r"\nabla L", f"{_GRADIENT}, on one row."),
+    "momentum": ("v", "v is the gradient of the loss L, plus 0.9 times the last v."),
+    "adam": ("v", "v is the recent mean of the loss L's gradient, divided by its typical size."),
+}
 _STYLE = """<style>
 .racers { display: grid; grid-template-columns: repeat(auto-fit, minmax(290px, 1fr)); gap: 0.7rem; }
 .racer { padding: 0.5rem 0.9rem; border-radius: 0.6rem; border-left: 5px solid;
@@ -27,6 +36,18 @@ def duration(seconds: float) -> str:
     if seconds >= 1:
         return f"{seconds:.2f} s"
     return f"{seconds * 1000:.0f} ms" if seconds >= 0.1 else f"{seconds * 1000:#.3g} ms"
+
+
+def state_method(race: Race, heading: Heading) -> None:
+    run = race.run
+    symbol, letter = ("w", "w") if race.options.scale else (r"\theta", "θ")
+    what = "θ on the scaled features" if race.options.scale else "the intercept and the slopes"
+    direction, meaning = _DIRECTIONS[race.options.method]
+    heading.method(
+        rf"{symbol} \leftarrow {symbol} - {tex.number(run.rate, 3)}\,{direction}, \quad "
+        rf"L = \tfrac{{1}}{{{tex.count(run.landscape.exact.rows)}}}\lVert y - X{symbol}\rVert^2",
+        f"{letter} is {what}, and {run.rate:.3g} is the learning rate. {meaning}",
+    )
 
 
 def show(race: Race) -> None:

@@ -3,7 +3,7 @@
 from engine.checks import MAX_SEED
 from engine.regression import MAX_RATE, MAX_STEPS, METHODS, MIN_RATE
 from pages.parts.inputs import regression_data
-from pages.parts.ui.settings import Choice, Number, Steps, Switch
+from pages.parts.ui.settings import Choice, Number, Steps, Switch, Text
 
 PATIENT_STEPS, BRIEF_STEPS = 500_000, 10_000  # the latter for runs that may never arrive
 TOLERANCES = {"2-digits": 1e-2, "4-digits": 1e-4, "8-digits": 1e-8}
@@ -48,6 +48,8 @@ SCALE = Switch(
 START = Choice(
     "start", "Start", "zero", "θ before the first step.", {"zero": "Zero", "random": "Random"}
 )
+# Two entries of θ and their values, as in "0:1.5,1:-2". The other entries start at zero.
+DRAGGED = Text("from", "Dragged start", "", "", longest=80)
 SEED = Number("descent_seed", "Descent's seed", 0, "For the start and shuffling.", 0, MAX_SEED)
 BATCH_SIZE = Steps(
     "batch",
@@ -75,5 +77,18 @@ BUDGET = Steps(
 )
 ALL = (
     *regression_data.SETTINGS,
-    *(METHOD, RATE, STEPS, SCALE, START, SEED, BATCH_SIZE, TAB, ACCURACY, CORRELATION, BUDGET),
+    *(
+        METHOD,
+        RATE,
+        STEPS,
+        SCALE,
+        START,
+        DRAGGED,
+        SEED,
+        BATCH_SIZE,
+        TAB,
+        ACCURACY,
+        CORRELATION,
+        BUDGET,
+    ),
 )

@@ -9,15 +9,18 @@ from pages.parts import ui
 
 # The page must come whole and uncompressed, and never from a cache of the bare one.
 _DROPPED = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range")
+_SCRIPTS = ("locale", "router", "figures", "handout", "toolbar")
 
 
 class WithShell:
-    """Middleware that adds shell.js and shell.css to the end of the page."""
+    """Middleware that ends the page with shell.css and the scripts of `ui/page/`, in one scope."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        script, style = ((files(ui) / f"shell.{kind}").read_bytes() for kind in ("js", "css"))
-        self._shell = b"<script>%b</script><style>%b</style>" % (script, style)
+        scripts = (files(ui) / "page" / f"{name}.js" for name in _SCRIPTS)
+        script = b"\n".join(path.read_bytes() for path in scripts)
+        style = (files(ui) / "shell.css").read_bytes()
+        self._shell = b"<script>(() => {%b})();</script><style>%b</style>" % (script, style)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or "text/html" not in Headers(scope=scope).get(

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
-from pages.parts.runtime import jobs, warm_up
+from pages.parts.runtime import classroom, jobs, warm_up
 
 MAX_UPLOADED_MEGABYTES = 500
 # Even if users' text did reach Markdown, the browser would fetch nothing from elsewhere.
@@ -23,6 +23,7 @@ _CONTENT_POLICY = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'"
 async def lifespan(app: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 0  # or uploads over 1 MB would pass through a file on disk
     warm_up.start()
+    classroom.announce()
     yield
     jobs.stop_all()
 

@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.parts.ui import address, changes
+from pages.parts.ui import address, changes, display
 from pages.parts.ui.session import per_visitor
 from pages.parts.ui.settings import (
     Choice,
@@ -129,8 +129,11 @@ def _draw(
     store = store or address.current()
     value = store.get(setting)
     key, _ = changes.widget_showing(store.widget_key(setting), value)
-    widget(setting.label, key=key, help=setting.help or None, **starting_at(value), **more)
+    with display.current().place_of(setting.key):
+        widget(setting.label, key=key, help=setting.help or None, **starting_at(value), **more)
     _follow(setting, store, key, lambda shown: shown)
+    if not more.get("disabled"):
+        display.current().drawn[setting.label] = setting.label_of(store.get(setting))
     return store.get(setting)
 
 

@@ -12,7 +12,9 @@ class Heading:
         st.set_page_config(page_title=f"{title} · Least Squares Lab")
         self._row = st.container(key="heading", horizontal=True, vertical_alignment="center")
         self._row.title(title, anchor=False, width="content")
-        self._method = st.container(key="method", horizontal=True, vertical_alignment="center")
+        self._method = st.container(
+            key="heading-method", horizontal=True, vertical_alignment="center"
+        )
 
     def source(self, words: str) -> None:
         """Name what the result was computed from. The words may be a user's."""
@@ -29,5 +31,4 @@ class Heading:
 
 def for_handout(markup: str) -> None:
     """HTML that the screen hides and its handout shows. Users' text in it must be escaped."""
-    with st.container(key="for-handout"):
-        st.html(markup)
+    st.html(f'<div class="for-handout">{markup}</div>')

@@ -7,12 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 import streamlit as st
 
 MAX_ROWS = 300
+_ROW_HEIGHT = 34
+_COLUMNS_ON_A_PHONE = 2  # a wider table is set there as one block a row
 
 
 def figure(value: float | None, digits: int = 6) -> str:
     if value is None or math.isnan(value):
         return "–"
-    return f"{value + 0.0:.{digits}g}".replace("inf", "∞")
+    short = f"{value + 0.0:.{digits}g}"
+    return f"{value:,.0f}" if "e+" in short and abs(value) < 1e12 else short.replace("inf", "∞")
 
 
 def table(
@@ -23,18 +26,29 @@ def table(
 ) -> None:
     """A row for each name."""
 
-    def line(tag: str, name: str, cells: Iterable[object]) -> str:
-        rest = "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in cells)
+    heads = [html.escape(head) for head in columns]
+
+    def line(name: str, cells: Iterable[object]) -> str:
+        rest = "".join(
+            f'<td data-head="{head}">{html.escape(str(cell))}</td>'
+            for head, cell in zip(heads, cells, strict=True)
+        )
         return f"<tr><th><bdi>{html.escape(name)}</bdi></th>{rest}</tr>"
 
     rows = zip(names[:MAX_ROWS], *columns.values(), strict=False)
-    body = "".join(line("td", name, cells) for name, *cells in rows)
+    top = "".join(f"<th>{head}</th>" for head in (html.escape(corner), *heads))
+    kind = "listing wide" if len(heads) > _COLUMNS_ON_A_PHONE else "listing"
     st.html(
-        f'<div class="listing" style="max-height:{height}px" tabindex="0"><table>'
-        f"<thead>{line('th', corner, columns)}</thead><tbody>{body}</tbody></table></div>"
+        f'<div class="{kind}" style="--height:{height / 15:.1f}rem" tabindex="0"><table>'
+        f"<thead><tr>{top}</tr></thead>"
+        f"<tbody>{''.join(line(name, cells) for name, *cells in rows)}</tbody></table></div>"
     )
     if len(names) > MAX_ROWS:
         st.caption(f"The first {MAX_ROWS} of {len(names):,}. The Data tab has all to download.")
+    elif (len(names) + 1) * _ROW_HEIGHT > height:
+        st.html(
+            f'<div class="scroll-hint">The table has {len(names)} rows. Scroll it for more.</div>'
+        )
 
 
 def remarks(sentences: Iterable[str]) -> None:

@@ -29,6 +29,10 @@ class Setting(ABC, Generic[Value]):
         """The inverse of `parse`."""
         return [str(value)]
 
+    def label_of(self, value: Value) -> str:
+        """The value in words for the page."""
+        return ", ".join(self.spell(value))
+
 
 @dataclass(frozen=True, eq=False)
 class Switch(Setting[bool]):
@@ -37,6 +41,9 @@ class Switch(Setting[bool]):
 
     def spell(self, value: bool) -> list[str]:
         return [str(value).lower()]
+
+    def label_of(self, value: bool) -> str:
+        return "On" if value else "Off"
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +109,9 @@ class Choice(Setting[str]):
     def parse(self, texts: Sequence[str]) -> str:
         return _match(texts[-1], list(self.options))
 
+    def label_of(self, value: str) -> str:
+        return self.options[value]
+
 
 @dataclass(frozen=True, eq=False)
 class Choices(Setting[list[str]]):
@@ -114,6 +124,9 @@ class Choices(Setting[list[str]]):
 
     def spell(self, value: list[str]) -> list[str]:
         return list(value) or [""]
+
+    def label_of(self, value: list[str]) -> str:
+        return ", ".join(self.options[each] for each in value)
 
 
 def _match(text: str, values: Sequence[str]) -> str:
