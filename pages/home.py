@@ -14,6 +14,6 @@ st.markdown(
 if url := classroom.address():
     st.html(
         f'<div class="join"><img alt="QR code of the address" src="{classroom.qr_code(url)}">'
-        f"<p>On the same network, scan this or go to<b>{url}</b></p></div>"
+        f"<p>To join, scan this or go to<b>{url}</b></p></div>"
     )
 cards.show()

@@ -67,8 +67,8 @@ def source(page):
     return page.locator(".st-key-heading .source")
 
 
-def chart_pixel(page, x, y):
-    return page.locator(".js-plotly-plot").first.evaluate(
+def chart_pixel(page, x, y, chart=".js-plotly-plot"):
+    return page.locator(chart).first.evaluate(
         """(chart, [x, y]) => {
             const box = chart.querySelector('.nsewdrag').getBoundingClientRect();
             const {xaxis, yaxis} = chart._fullLayout;

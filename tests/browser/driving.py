@@ -30,27 +30,32 @@ class Server:
 
 
 @contextmanager
-def serve(script=ROOT / "app.py", port=0, **environment):
+def serve(script=ROOT / "app.py", port=0, launcher_flags=None, **environment):
     """A dashboard on a loopback port, by default a free one."""
-    if not port:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
-    command += ["--server.headless=true"]
+    port = port or free_port()
+    command = [sys.executable, "-m", "streamlit", "run", str(script)]
+    if launcher_flags:
+        command = [sys.executable, "-c", "from pages._launch import main; main()", *launcher_flags]
+    command += [f"--server.port={port}", "--server.headless=true"]
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
         variables = os.environ | {name: str(value) for name, value in environment.items()}
         process = subprocess.Popen(command, cwd=ROOT, env=variables, stdout=log, stderr=log)
         try:
             server = Server(f"http://127.0.0.1:{port}", process, Path(log.name))
-            _wait_for_port(port, server)
+            wait_for_port(port, server)
             yield server
         finally:
             process.kill()
             process.wait()
 
 
-def _wait_for_port(port, server):
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, server):
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while server.process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
@@ -103,7 +108,7 @@ def results(page):
         """() => {
             const all = (selector) => [...document.querySelectorAll(selector)];
             const texts = all(`[data-testid=stMetricValue], .listing, .answer, .theta, .confusion,
-                .st-key-heading, .problem, .notice, [role=tab][aria-selected=true],
+                .st-key-heading, .lesson h2, .problem, .notice, [role=tab][aria-selected=true],
                 [data-testid=stSliderThumbValue], [data-testid=stButtonGroup] [aria-checked=true]`);
             const timed = (node) =>
                 /First to/.test(node.closest('[data-testid=stMetric]')?.textContent);

@@ -1,9 +1,11 @@
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import upload
+from engine.regression import random_data
+from tests.browser.actions import chart_pixel, press, upload
 from tests.browser.driving import PHONE, settle, slider
 
 FIVE_POINTS = "/race?source=By+hand&points=1,0%0A2,-1%0A3,-2%0A4,-3%0A35,-34&scale=false"
@@ -83,6 +85,28 @@ def test_a_new_rate_reaches_the_link_and_ends_on_its_own_last_step(visit):
     assert descent_trace(page, "contours")[1] == pytest.approx([1.90949642])
 
 
+def test_the_start_is_dragged_and_each_step_is_worked_out(visit):
+    page = visit("/race?rate=0.1&scale=false")
+    chart = ".st-key-race-contours .js-plotly-plot"
+    page.mouse.move(*chart_pixel(page, 0, 0, chart))
+    page.mouse.down()
+    page.mouse.move(*chart_pixel(page, 1.2, 0.5, chart), steps=4)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("from="))
+    settle(page)
+    page.get_by_label("Step shown").fill("1")
+    numbers = re.findall(r"-?\d+\.?\d*", page.locator("output").last.inner_text().replace("−", "-"))
+    *before, rate, across, up, intercept, slope = map(float, numbers[-7:])
+    assert before == pytest.approx([1.2, 0.5], abs=0.03) and rate == 0.1
+    x, y = random_data(500, 1, 1.2, 42)
+    misses = before[0] + before[1] * x[:, 0] - y
+    gradient = [2 * misses.mean(), 2 * (misses * x[:, 0]).mean()]
+    assert [across, up] == pytest.approx(gradient, abs=0.02)
+    assert [intercept, slope] == pytest.approx(before - rate * np.array(gradient), abs=0.01)
+    press(page, "Undo the dragged start")
+    assert "from=" not in page.url
+
+
 def test_divergence_is_drawn_and_explained(visit):
     page = visit(FIVE_POINTS + "&rate=0.0123")
     expect(card(page, "descent")).to_contain_text("diverged")
@@ -117,7 +141,8 @@ def test_scaling_shortens_the_walk(visit):
         "method=Stochastic&rows=3",
         "method=Momentum&noise=0&slope=0&intercept=0",
         "method=Adam&rows=100000",
-        "rate=nan&steps=-1&method=Newton&start=1",
+        "rate=nan&steps=-1&method=Newton&start=1&from=0:nan,9:1",
+        "features=3&from=1:5,3:-2",
     ],
 )
 def test_links_of_every_kind_converge(visit, query):
@@ -146,6 +171,7 @@ def test_which_should_i_use(visit):
     page = visit("/race?race=Which+should+I+use%3F&budget=2&accuracy=2+digits")
     expect(page.get_by_text("normal equation for up to 20,000 rows")).to_be_visible()
     expect(page.get_by_text(re.compile("The lines (cross near|do not cross)"))).to_have_count(2)
+    expect(page.get_by_text("Million operations")).to_have_count(2)
     sizes, seconds = descent_trace(page, "by-rows")
     assert sizes[0] == 100
     assert min(seconds) > 0

@@ -98,10 +98,12 @@ def test_back_from_a_lesson_is_the_start_page_and_a_lesson_keeps_only_uploads(vi
     page = visit("/fit?source=Upload&model=Ridge")
     upload(page, {"mine.csv": LINE})
     go_to(page, "Start")
-    page.locator(".lessons a[href=fit]").click()
+    page.get_by_role("link", name="A line through noise").click()
     expect(metric(page, "Slope")).to_have_text("1.9095")
+    page.get_by_label("Leave the lesson").click()
     press(page, "Upload")
     expect(source(page)).to_have_text("mine.csv")
+    go_back(page)
     go_back(page)
     expect(page.locator(".lessons")).to_be_visible()
 

@@ -1,5 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import parse_qsl, urlsplit
 
 import psutil
 import pytest
@@ -8,13 +7,13 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from pages.parts.lessons import LESSONS
 from tests.browser import driving
 from tests.browser.driving import settle, slider
 from tests.browser.visitor import Visitor
 
 SCREENS = {
     "/": ".lessons",
+    "/why": ".pictures",
     "/fit": ".js-plotly-plot",
     "/race": ".player",
     "/basis": ".confusion",
@@ -22,31 +21,6 @@ SCREENS = {
     "/solvers": ".js-plotly-plot",
     "/read": ".pad",
 }
-LESSON_SHOWS = {
-    "line": "1.909",
-    "diverge": "Batch · diverged",
-    "scaling": "The valley is",
-    "singular": "'copy of x' follows from",
-    "overfit": "x^8",
-    "paper": "of 200",
-    "parts": "also takes it away",
-    "rank": "Recommended",
-    "read": "Undo",
-}
-
-
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_opens_with_all_its_settings(visit, name):
-    page, link = visit("/"), urlsplit(LESSONS[name].link)
-    page.get_by_role("link", name=LESSONS[name].title).click()
-    expect(page.get_by_text(LESSON_SHOWS[name]).locator("visible=true").first).to_be_visible(
-        timeout=driving.PATIENCE_MS
-    )
-    settle(page)
-    # A setting that could not be used would be gone from the address.
-    assert dict(parse_qsl(link.query)).keys() <= dict(parse_qsl(urlsplit(page.url).query)).keys()
-    assert urlsplit(page.url).path == f"/{link.path}"
-    expect(page.locator(".problem")).to_have_count(0)
 
 
 @pytest.mark.parametrize(("path", "picture"), SCREENS.items())
@@ -107,7 +81,7 @@ def test_other_sites_get_no_session_and_pages_may_load_nothing_from_them(server)
         assert "default-src 'self'" in http.get(server.url).headers["Content-Security-Policy"]
 
 
-def test_the_total_of_uploads_is_capped(browser):
+def test_the_total_of_uploads_is_capped(visit, tmp_path):
     content = bytes(110 * 10**6)
     with driving.serve() as own, Visitor(own.url, "/") as visitor:
         visitor.run()
@@ -116,6 +90,10 @@ def test_the_total_of_uploads_is_capped(browser):
         with pytest.raises(requests.RequestException):
             visitor.send("large.png", content)
         visitor.send("small.png", content[:1000])
+        (large := tmp_path / "large.csv").write_bytes(content[: 70 * 10**6])
+        page = visit("/fit?source=upload", on=own)
+        page.locator("input[type=file]").first.set_input_files(large)
+        expect(page.locator(".toolbar-panel")).to_contain_text("at most 500 MB of uploads")
 
 
 def test_thirty_visitors_on_two_servers_with_one_cache(browser, tmp_path):

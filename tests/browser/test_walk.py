@@ -113,10 +113,11 @@ def travel(page, rng):
 BUTTON = f"button:enabled:not(:has(:text-matches('{NOT_PRESSED}')))"
 WEIGHTS = {
     click("[data-testid=stTopNavLink]"): 4,
-    click(".lessons a, [data-testid=stPageLink] a"): 6,
+    click(".lessons a, .lesson a, [data-testid=stPageLink] a"): 6,
     click("[role=tab]"): 4,
     click("[data-testid=stButtonGroup] button:enabled:not([aria-label^=Help])"): 6,
-    click(f"[data-testid=stButton] {BUTTON}, .pad button, .player button"): 2,
+    click(f"[data-testid=stButton] {BUTTON}, .pad button, .player button, .score button"): 2,
+    click("svg.plane"): 1,
     click("[data-testid=stCheckbox] label:not(:has(:disabled, :text('camera')))"): 2,
     click("details:not([open]) > summary"): 4,
     click(".picker button"): 3,

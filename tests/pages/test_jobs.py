@@ -9,7 +9,7 @@ import pytest
 from engine import InputError
 from pages.parts.runtime import jobs
 from pages.parts.runtime.memo import Memo, size_of
-from pages.parts.ui import text
+from pages.parts.ui import listing, tex, text
 
 PATIENCE = 30
 
@@ -104,6 +104,19 @@ def test_the_memo_stretches_for_a_large_pair_and_shrinks_again():
 def test_a_view_counts_what_it_keeps_alive_once():
     array = np.zeros(100_000)
     assert array.nbytes <= size_of({"views": [array[:1], array[1:2]]}) < array.nbytes + 1000
+
+
+def test_large_values_are_written_out_and_names_cannot_be_tex():
+    assert [listing.figure(value) for value in (1172603.4, 0.5, 3e20)] == [
+        "1,172,603",
+        "0.5",
+        "3e+20",
+    ]
+    assert [tex.number(value, 3) for value in (1172603.4, 2e-7)] == [
+        "1{,}170{,}000",
+        r"2 \times 10^{-7}",
+    ]
+    assert tex.name("$$\n\\a_b") == r"\text{\char36{}\char36{} \char92{}a\char95{}b}"
 
 
 def test_users_text_is_disarmed():

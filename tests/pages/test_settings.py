@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pages
-from pages.parts.ui.address import Address
+from pages.parts.ui.address import Address, Preset
 from pages.parts.ui.settings import Choice, Choices, Number, Steps, Switch
 from pages.parts.ui.store import Store
 
@@ -120,6 +120,19 @@ def test_a_query_from_before_the_last_change_does_not_undo_it():
     assert address.get(K) == 6
     assert address.open(ONE, {"k": ["5"]}, True)
     assert address.get(K) == 5
+
+
+def test_a_preset_stands_in_for_the_defaults_and_is_spelled_out_on_leaving():
+    address, name = Address(), {"lesson": ["x"]}
+    address.named = Preset(name, {"k": ["3"], "noise": ["2"]})
+    address.open(ONE, name, False)
+    assert (address.get(K), address.query()) == (3, name)
+    address.set(K, K.default)
+    assert address.query() == name | {"k": ["10"]}
+    address.named = Preset()
+    address.open(OTHER, {}, False)
+    address.open(ONE, {}, False)
+    assert address.query() == {"noise": ["2"]}
 
 
 def test_a_screen_must_list_the_settings_that_it_draws():

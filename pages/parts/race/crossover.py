@@ -14,17 +14,11 @@ from engine.regression import (
 from pages.parts.race import settings
 from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR, duration
 from pages.parts.runtime import jobs
-from pages.parts.ui import charts, controls, listing
+from pages.parts.ui import charts, controls, listing, tex
 from pages.parts.ui.heading import Heading
 
 
 def show(heading: Heading) -> None:
-    heading.method(
-        r"\underbrace{nd^2 + \tfrac23 d^3}_{\text{normal equation}} \quad\text{against}\quad "
-        r"\underbrace{4\,n\,d\,s}_{\text{descent}}",
-        "These count the operations for n rows, d features and s steps. Rows slow both methods "
-        "alike, but the normal equation grows with the square of the features.",
-    )
     summary, pictures = st.container(), st.container()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         tolerance = settings.TOLERANCES[controls.segments(settings.ACCURACY)]
@@ -45,11 +39,23 @@ def show(heading: Heading) -> None:
             measure_crossover, *arguments, fresh=fresh, megabytes=CROSSOVER_MEGABYTES
         )
         st.markdown(_rule(result.by_rows))
+    _state_method(heading, result.by_features.timings[-1])
     left, right = pictures.columns(2, gap="medium")
     with left:
         _chart(result.by_rows, "rows", f"{FIXED_FEATURES} features", TUTORIAL_ROWS)
     with right:
         _chart(result.by_features, "features", f"{FIXED_ROWS:,} rows")
+
+
+def _state_method(heading: Heading, timing: Timing) -> None:
+    exact, descent = (
+        tex.number(n, 2) for n in (timing.exact_operations, timing.descent_operations)
+    )
+    heading.method(
+        rf"nd^2 + \tfrac23 d^3 \approx {exact} \quad\text{{against}}\quad 4nds \approx {descent}",
+        f"The operations of the normal equation and of descent, for n = {timing.rows:,} rows, "
+        f"d = {timing.features:,} features and s = {timing.steps} steps.",
+    )
 
 
 def _rule(by_rows: Sweep) -> str:

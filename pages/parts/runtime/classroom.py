@@ -14,12 +14,15 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 @cache
 def address() -> str | None:
     """None if the server listens on this computer only, or the computer is on no network."""
+    path = f"/{st.get_option('server.baseUrlPath')}".rstrip("/")
+    if proxied := st.get_option("server.corsAllowedOrigins"):
+        return f"{proxied[0]}{path}"
     listening = st.get_option("server.address")
     host = _own_address() if listening in _EVERY_INTERFACE else listening
     if not host or host in _LOOPBACK:
         return None
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    return f"{scheme}://{host}:{st.get_option('server.port')}"
+    return f"{scheme}://{host}:{st.get_option('server.port')}{path}"
 
 
 def announce() -> None:
@@ -27,7 +30,7 @@ def announce() -> None:
     if url := address():
         code = io.StringIO()
         segno.make_qr(url).terminal(code, border=2)
-        print(f"\nOpen to the local network, with no password, at {url}\n", flush=True)
+        print(f"\nThe lab is open, with no password, at {url}\n", flush=True)
         print(code.getvalue(), flush=True)
     elif st.get_option("server.address") in _EVERY_INTERFACE:
         print("This computer is on no network, so only it can open the lab.", flush=True)

@@ -9,7 +9,7 @@ from pages.parts import ui
 
 # The page must come whole and uncompressed, and never from a cache of the bare one.
 _DROPPED = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range")
-_SCRIPTS = ("locale", "router", "figures", "handout", "toolbar")
+_SCRIPTS = ("locale", "router", "figures", "handout", "toolbar", "uploads")
 
 
 class WithShell:

@@ -1,10 +1,12 @@
 """What the web server does around the pages: warming up, and keeping traffic on the machine."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import cast
 from urllib.parse import urlsplit
 
+import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.responses import PlainTextResponse
@@ -17,6 +19,8 @@ from pages.parts.runtime import classroom, jobs, warm_up
 MAX_UPLOADED_MEGABYTES = 500
 # Even if users' text did reach Markdown, the browser would fetch nothing from elsewhere.
 _CONTENT_POLICY = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'"
+
+_log = logging.getLogger("lsqlab")
 
 
 @asynccontextmanager
@@ -42,9 +46,17 @@ class Guard:
 
         # Streamlit would judge a foreign origin by asking an outside service for our address.
         if scope["type"] == "websocket" and _is_foreign(Headers(scope=scope)):
+            _log.warning(
+                "Refused a page from %a. If that is this lab's address behind a proxy, start "
+                "lsqlab with --public-url and that address.",
+                Headers(scope=scope)["origin"],
+            )
             await send({"type": "websocket.close", "code": 1008})
         elif scope.get("method") == "PUT" and _overfills_uploads(Headers(scope=scope)):
-            refusal = f"The server holds at most {MAX_UPLOADED_MEGABYTES} MB; remove some files."
+            refusal = (
+                f"The lab holds at most {MAX_UPLOADED_MEGABYTES} MB of uploads from all its "
+                "visitors, and this file would pass that. Remove some files, or try again later."
+            )
             await PlainTextResponse(refusal, 413)(scope, receive, send)
         else:
             await self.app(scope, receive, send_with_policy)
@@ -58,4 +70,9 @@ def _overfills_uploads(headers: Headers) -> bool:
 
 
 def _is_foreign(headers: Headers) -> bool:
-    return "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
+    origin, host = headers.get("origin"), headers.get("host", "")
+    if origin is None or origin in st.get_option("server.corsAllowedOrigins"):
+        return False
+    # Streamlit refuses a host that is not listed too, but would not say why.
+    allowed, name = st.get_option("server.allowedHosts"), urlsplit(f"//{host}").hostname
+    return urlsplit(origin).netloc != host or not ("*" in allowed or name in allowed)

@@ -1,6 +1,7 @@
 """Compiling, loading and training, done in the background before a visitor needs them."""
 
 import gc
+import os
 import pkgutil
 import sys
 import threading
@@ -35,7 +36,7 @@ _visited = threading.Event()
 def start() -> None:
     _import_everything()
     # Compiling holds the GIL, and by default a page would wait 5 ms each time it asked for it.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001 if os.name == "nt" else 0.0005)  # Windows would round that to 0
     threading.Thread(target=_run_steps, daemon=True).start()
 
 

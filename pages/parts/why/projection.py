@@ -83,8 +83,8 @@ def _show_space(found: Projection) -> None:
         f"{axis}axis": {"visible": False, "range": [middle - _REACH, middle + _REACH]}
         for axis, middle in zip("xyz", (1.2, 0.6, 0.3), strict=True)
     }
-    camera = {"eye": {"x": 0.5, "y": -1.6, "z": 0.75}, "projection": {"type": "orthographic"}}
-    scene |= {"aspectratio": dict.fromkeys("xyz", 5), "dragmode": "turntable", "camera": camera}
+    camera = {"eye": {"x": -0.25, "y": -1.6, "z": 0.6}, "projection": {"type": "orthographic"}}
+    scene |= {"aspectratio": dict.fromkeys("xyz", 5.6), "dragmode": "turntable", "camera": camera}
     margin = dict.fromkeys("lrtb", 0)
     charts.show(
         traces,

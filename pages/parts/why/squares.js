@@ -52,6 +52,7 @@ function create(root) {
   function layOut() {
     const { frame, names, height } = view.data;
     for (const svg of [plane, surface]) svg.style.height = `${Math.min(height, 0.95 * root.clientWidth)}px`;
+    plane.style.setProperty("--shade", Math.min(0.22, 2.5 / view.data.x.length)); // many squares overlap
     const { width, height: tall } = plane.getBoundingClientRect();
     const em = parseFloat(getComputedStyle(plane).fontSize);
     const left = em * (2 + 0.55 * Math.max(...ticks(frame[1]).map((value) => `${value}`.length)));

@@ -2,13 +2,13 @@
 
 const FIGURES = ".js-plotly-plot, .sheet, .confusion, svg[role=img], [data-figure]";
 const INK = "#1b2733";
-const FONT = "'Source Sans', 'Source Sans 3', 'Noto Sans', Arial, sans-serif";
+const FONT = "Arial, sans-serif"; // the page's own font would not travel with the file
 const PRINT_WIDTH = 2400; // pixels: eight inches at 300 dots an inch
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray", "stroke-linecap",
   "stroke-linejoin", "opacity", "font-size", "font-weight", "text-anchor", "dominant-baseline", "display", "image-rendering"];
 
 const escapeXml = (text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-const isShown = (node) => node.checkVisibility?.() ?? node.getClientRects().length > 0;
+const isShown = (node) => node.getClientRects().length > 0 || getComputedStyle(node).display === "contents";
 const mainArea = () => document.querySelector("[data-testid=stMainBlockContainer]");
 const childrenOf = (node) => [...(node.shadowRoot ?? node).childNodes];
 const svgAddress = (svg) => `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;

@@ -16,7 +16,7 @@ math[display="block"] { margin: 0.5em 0; font-size: 1.15em; }
 table { border-collapse: collapse; } td, th { padding: 0.15rem 0.6rem; text-align: left; }
 pre { white-space: pre-wrap; }
 body .listing, body ul.remarks { max-height: none; overflow: visible; }
-.settings { columns: 15rem; margin: 0; } .settings div { display: flex; justify-content: space-between; gap: 1rem; break-inside: avoid; }
+.settings { columns: 14rem; column-gap: 3rem; margin: 0; } .settings div { display: flex; justify-content: space-between; gap: 1rem; break-inside: avoid; }
 .settings dd { margin: 0; font-weight: 600; text-align: right; }
 footer { margin-top: 0.8rem; font-size: 0.85em; overflow-wrap: anywhere; }
 @page { margin: 14mm; }`;
@@ -30,7 +30,7 @@ async function printable(node) {
   if (!(node instanceof Element)) return "";
   const kept = node.matches("[data-testid=stElementContainer]") && node.querySelector(".for-handout");
   if (kept) return kept.innerHTML;
-  if (node.matches(CONTROLS) || !(isShown(node) || getComputedStyle(node).display === "contents")) return "";
+  if (node.matches(CONTROLS) || !isShown(node)) return "";
   if (node.matches(".katex")) return node.querySelector("math").outerHTML; // browsers set this themselves
   if (node.matches(FIGURES)) {
     const { svg, width } = await figureAsSvg(node);

@@ -31,12 +31,14 @@ addEventListener("click", (event) => {
 
 // A presenter's clicker sends Page Up and Page Down, or the arrows. Controls keep their arrows.
 addEventListener("keydown", (event) => {
-  const way = { PageDown: "next", ArrowRight: "next", PageUp: "previous", ArrowLeft: "previous" }[event.key];
-  const link = way && document.querySelector(`.lesson a.${way}`);
-  if (!link || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+  const way = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }[event.key];
+  const steps = document.querySelectorAll(".steps-of-lesson a");
+  if (!way || !steps.length || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
   const usesArrows = "input, textarea, canvas, [role=slider], [role=tab], [role=radio]";
   if (event.key.startsWith("Arrow") && event.composedPath()[0].matches?.(usesArrows)) return;
   event.preventDefault();
   event.stopPropagation();
-  link.click();
+  // Counted from the address, which a quick second press finds newer than the panel.
+  const step = Number(new URLSearchParams(location.search).get("step")) + way;
+  if (step > 0) (steps[step - 1] ?? document.querySelector(".lesson a.next"))?.click();
 }, { capture: true });

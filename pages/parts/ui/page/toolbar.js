@@ -3,7 +3,7 @@
 function sharedLink() {
   const classroom = document.querySelector(".toolbar")?.dataset.address;
   const isOwnComputer = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
-  return ((isOwnComputer && classroom) || location.origin) + location.pathname + location.search;
+  return (isOwnComputer && classroom ? new URL(classroom) : location).origin + location.pathname + location.search;
 }
 
 function element(tag, properties, ...children) {
