@@ -18,7 +18,7 @@ from pages import _launch
 
 ROOT = Path(__file__).parents[1]
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SHARED_PARTS = ("runtime", "ui", "inputs")
+SHARED_PARTS = ("runtime", "ui", "inputs", "language")
 SCREENS = [
     path.parent.name
     for path in ROOT.glob("pages/parts/*/__init__.py")

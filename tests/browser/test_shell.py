@@ -93,7 +93,7 @@ def test_the_total_of_uploads_is_capped(visit, tmp_path):
         (large := tmp_path / "large.csv").write_bytes(content[: 70 * 10**6])
         page = visit("/fit?source=upload", on=own)
         page.locator("input[type=file]").first.set_input_files(large)
-        expect(page.locator(".toolbar-panel")).to_contain_text("at most 500 MB of uploads")
+        expect(page.locator(".toolbar-panel")).to_contain_text("no room for more uploads")
 
 
 def test_thirty_visitors_on_two_servers_with_one_cache(browser, tmp_path):

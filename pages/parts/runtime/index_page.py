@@ -13,13 +13,13 @@ _SCRIPTS = ("locale", "router", "figures", "handout", "toolbar", "uploads")
 
 
 class WithShell:
-    """Middleware that ends the page with shell.css and the scripts of `ui/page/`, in one scope."""
+    """Middleware that ends the page with our style and the scripts of `ui/page/`, in one scope."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
         scripts = (files(ui) / "page" / f"{name}.js" for name in _SCRIPTS)
         script = b"\n".join(path.read_bytes() for path in scripts)
-        style = (files(ui) / "shell.css").read_bytes()
+        style = b"".join((files(ui) / f"{name}.css").read_bytes() for name in ("shell", "locale"))
         self._shell = b"<script>(() => {%b})();</script><style>%b</style>" % (script, style)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

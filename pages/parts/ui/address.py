@@ -12,15 +12,17 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.parts.language import catalogue
 from pages.parts.ui import changes
 from pages.parts.ui.session import per_visitor
-from pages.parts.ui.settings import Setting, Switch, Value
+from pages.parts.ui.settings import Choice, Setting, Switch, Value
 from pages.parts.ui.store import Store, Texts
 
 Screen = Sequence[Setting[Any]]
 
-PROJECTOR = Switch("projector", "Projector mode", False, "")
-_ON_EVERY_SCREEN = (PROJECTOR,)
+PROJECTOR = Switch("projector", "", False, "")
+LANGUAGE = Choice("lang", "", "", "", catalogue.names())  # by default, the browser's
+_ON_EVERY_SCREEN = (PROJECTOR, LANGUAGE)
 
 
 @dataclass(frozen=True)

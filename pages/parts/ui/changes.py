@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.parts import language
 from pages.parts.ui.session import per_visitor
 
 Value = TypeVar("Value")
@@ -73,4 +74,6 @@ def forget() -> None:
 
 
 def _key(name: str, count: int) -> str:
-    return f"{name}--{count}" if count else name
+    # The browser reports a choice by its label, so each language has its own widgets.
+    code = language.current().code
+    return name if (code, count) == ("en", 0) else f"{name}--{code}{count}"

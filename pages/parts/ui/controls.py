@@ -4,12 +4,13 @@ The store is the address, unless a file's own is given. Other keywords go to Str
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.parts.language import say, translate
 from pages.parts.ui import address, changes, display
 from pages.parts.ui.session import per_visitor
 from pages.parts.ui.settings import (
@@ -56,7 +57,7 @@ def number(setting: Number[Real], store: Store | None = None, **more: Any) -> Re
 
 def steps(setting: Steps[Value], **more: Any) -> Value:
     """A slider over the listed values."""
-    more |= {"options": setting.values, "format_func": setting.label_of}
+    more |= {"options": setting.values, "format_func": _labels(setting, setting.values)}
     return _draw(setting, None, st.select_slider, lambda value: {"value": value}, **more)
 
 
@@ -89,16 +90,16 @@ def pills(setting: Choices) -> list[str]:
 
 
 def multiselect(setting: Choices, store: Store | None = None) -> list[str]:
-    more = _options(setting)
+    more = _options(setting) | {"placeholder": say("None chosen")}
     return _draw(setting, store, st.multiselect, lambda value: {"default": value}, **more)
 
 
 def tabs(setting: Choice) -> tuple[str, DeltaGenerator]:
     """The open tab's value, and its container. The other tabs stay empty."""
-    store, labels = address.current(), list(setting.options.values())
+    store, labels = address.current(), list(map(translate, setting.options.values()))
     values = dict(zip(labels, setting.options, strict=True))
     key, first = changes.widget_showing(
-        store.widget_key(setting), setting.options[store.get(setting)]
+        store.widget_key(setting), translate(setting.label_of(store.get(setting)))
     )
     # Another `default` would make another widget, and take the keyboard's focus away.
     containers = st.tabs(labels, default=first, key=key, on_change="rerun")
@@ -110,13 +111,19 @@ def tabs(setting: Choice) -> tuple[str, DeltaGenerator]:
 def repeat(label: str) -> float:
     """A button that asks for a new measurement. Returns when it was last pressed, or else 0."""
     pressed = _presses()
-    if st.button(label, icon=":material/replay:", help="Measure the times afresh."):
+    if st.button(label, icon=":material/replay:", help=say("Measure the times afresh.")):
         pressed[label] = time.time()
     return pressed.get(label, 0.0)
 
 
 def _options(setting: Choice | Choices) -> dict[str, Any]:
-    return {"options": list(setting.options), "format_func": setting.options.__getitem__}
+    labels = {value: translate(label) for value, label in setting.options.items()}
+    return {"options": list(labels), "format_func": labels.__getitem__}
+
+
+def _labels(setting: Steps[Value], values: Sequence[Value]) -> Callable[[Value], str]:
+    """Worked out now, since Streamlit may ask outside this visitor's run."""
+    return {value: translate(setting.label_of(value)) for value in values}.__getitem__
 
 
 def _draw(
@@ -127,13 +134,13 @@ def _draw(
     **more: Any,
 ) -> Value:
     store = store or address.current()
-    value = store.get(setting)
+    label, value = translate(setting.label), store.get(setting)
     key, _ = changes.widget_showing(store.widget_key(setting), value)
     with display.current().place_of(setting.key):
-        widget(setting.label, key=key, help=setting.help or None, **starting_at(value), **more)
+        widget(label, key=key, help=translate(setting.help) or None, **starting_at(value), **more)
     _follow(setting, store, key, lambda shown: shown)
     if not more.get("disabled"):
-        display.current().drawn[setting.label] = setting.label_of(store.get(setting))
+        display.current().drawn[label] = translate(setting.label_of(store.get(setting)))
     return store.get(setting)
 
 

@@ -4,12 +4,14 @@ import html
 
 import streamlit as st
 
+from pages.parts.language import say, translate
+
 
 class Heading:
     """Draws the title. The rest is filled in once the result is there."""
 
     def __init__(self, title: str) -> None:
-        st.set_page_config(page_title=f"{title} · Least Squares Lab")
+        st.set_page_config(page_title=say("{screen} · Least Squares Lab", screen=title))
         self._row = st.container(key="heading", horizontal=True, vertical_alignment="center")
         self._row.title(title, anchor=False, width="content")
         self._method = st.container(
@@ -18,7 +20,7 @@ class Heading:
 
     def source(self, words: str) -> None:
         """Name what the result was computed from. The words may be a user's."""
-        self._row.html(f'<bdi class="source">{html.escape(words)}</bdi>')
+        self._row.html(f'<bdi class="source">{html.escape(translate(words))}</bdi>')
 
     def method(self, formula: str, symbols: str) -> None:
         """One line of LaTeX with the present numbers in it, and Markdown that defines its symbols.

@@ -10,6 +10,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from engine.messages import joined, message
+
+_AUTO = message("Auto")
+
 Value = TypeVar("Value")
 Real = TypeVar("Real", int, float)
 
@@ -43,7 +47,7 @@ class Switch(Setting[bool]):
         return [str(value).lower()]
 
     def label_of(self, value: bool) -> str:
-        return "On" if value else "Off"
+        return message("On") if value else message("Off")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +70,7 @@ class Number(Setting[Real]):
     format: str | None = None
 
     def parse(self, texts: Sequence[str]) -> Real:
-        value = float(texts[-1])
+        value = _number(texts[-1])
         if not self.low <= value <= self.high or type(self.default)(value) != value:
             raise ValueError(texts)
         return type(self.default)(value)
@@ -84,11 +88,11 @@ class Steps(Setting[Value]):
 
     values: Sequence[Value]
     none: str = "auto"
-    none_label: str = "Auto"
+    none_label: str = _AUTO
     span: tuple[float, float] | None = None
 
     def parse(self, texts: Sequence[str]) -> Value:
-        asked = None if _plain(texts[-1]) == self.none else float(texts[-1])
+        asked = None if _plain(texts[-1]) == self.none else _number(texts[-1])
         if asked is not None and self.span and self.span[0] <= asked <= self.span[1]:
             return asked  # type: ignore[return-value]
         return self.values[self.values.index(asked)]
@@ -126,7 +130,7 @@ class Choices(Setting[list[str]]):
         return list(value) or [""]
 
     def label_of(self, value: list[str]) -> str:
-        return ", ".join(self.options[each] for each in value)
+        return joined((self.options[each] for each in value), message(", "))
 
 
 def _match(text: str, values: Sequence[str]) -> str:
@@ -138,6 +142,10 @@ def _match(text: str, values: Sequence[str]) -> str:
 
 def _plain(text: str) -> str:
     return re.sub(r"[\s?_-]", "", text.casefold())
+
+
+def _number(text: str) -> float:
+    return float(text.replace("٫", ".").replace("−", "-"))  # `float` knows Persian digits
 
 
 def _numeral(value: float) -> str:

@@ -1,9 +1,11 @@
-"""The buttons that every screen has: projector mode, its link, and saving. Scripts drive them."""
+"""The buttons that every screen has: projector mode, its link, saving, and the language."""
 
 import html
 
 import streamlit as st
 
+from pages.parts import language
+from pages.parts.language import catalogue, say
 from pages.parts.runtime import classroom
 from pages.parts.ui import display
 from pages.parts.ui.heading import for_handout
@@ -16,11 +18,19 @@ def show() -> None:
             f'<i aria-hidden="true">{icon}</i><span class="word">{label}</span></button>'
         )
 
+    languages = "".join(
+        f'<button data-action="language" value="{code}" lang="{code}">{html.escape(name)}</button>'
+        for code, name in catalogue.names().items()
+        if code != language.current().code
+    )
     st.html(
         f'<div class="toolbar" data-address="{html.escape(classroom.address() or "")}">'
-        + button("projector", "present_to_all", "Projector", "Turn projector mode on or off")
-        + button("link", "link", "Link", "Copy the link to this screen")
-        + button("save", "download", "Save", "Save a handout or a figure")
+        + button(
+            "projector", "present_to_all", say("Projector"), say("Turn projector mode on or off")
+        )
+        + button("link", "link", say("Link"), say("Copy the link to this screen"))
+        + button("save", "download", say("Save"), say("Save a handout or a figure"))
+        + languages
         + "</div>"
     )
 
@@ -32,4 +42,4 @@ def list_settings() -> None:
         for label, value in display.current().drawn.items()
     )
     if rows:
-        for_handout(f'<h3>Settings</h3><dl class="settings">{rows}</dl>')
+        for_handout(f'<h3>{say("Settings")}</h3><dl class="settings">{rows}</dl>')

@@ -22,12 +22,13 @@ function figureName(figure) {
   const layout = figure._fullLayout;
   if (!layout) {
     const own = figure.dataset.figure || figure.getAttribute("aria-label");
-    return own || figure.querySelector("img")?.alt || (figure.matches(".confusion") ? "Confusion matrix" : "Figure");
+    return own || figure.querySelector("img")?.alt || (figure.matches(".confusion") ? say("Confusion matrix") : say("Figure"));
   }
   if (figure.layout.meta) return figure.layout.meta;
   const { xaxis, yaxis, zaxis } = figure.layout.scene ?? figure.layout;
   const plain = (part) => new DOMParser().parseFromString(part?.title?.text ?? "", "text/html").body.textContent;
-  return [plain(zaxis ?? yaxis), plain(xaxis)].filter(Boolean).join(" against ") || plain(figure.layout) || "Chart";
+  const [up, across] = [plain(zaxis ?? yaxis), plain(xaxis)];
+  return up && across ? say("{up} against {across}", { up, across }) : up || across || plain(figure.layout) || say("Figure");
 }
 
 async function chartAsSvg(chart) {

@@ -12,12 +12,13 @@ section + section { break-before: page; margin-top: 2.5rem; }
 .figure, .metric, math, tr, .settings { break-inside: avoid; }
 .metric b { display: block; font-size: 1.4em; }
 .metric small, footer { opacity: 0.75; }
+math { direction: ltr; }
 math[display="block"] { margin: 0.5em 0; font-size: 1.15em; }
-table { border-collapse: collapse; } td, th { padding: 0.15rem 0.6rem; text-align: left; }
+table { border-collapse: collapse; } td, th { padding: 0.15rem 0.6rem; text-align: start; }
 pre { white-space: pre-wrap; }
 body .listing, body ul.remarks { max-height: none; overflow: visible; }
 .settings { columns: 14rem; column-gap: 3rem; margin: 0; } .settings div { display: flex; justify-content: space-between; gap: 1rem; break-inside: avoid; }
-.settings dd { margin: 0; font-weight: 600; text-align: right; }
+.settings dd { margin: 0; font-weight: 600; unicode-bidi: plaintext; }
 footer { margin-top: 0.8rem; font-size: 0.85em; overflow-wrap: anywhere; }
 @page { margin: 14mm; }`;
 const CONTROLS = "style, script, input, select, textarea, nav, .toolbar, .scroll-hint, [data-not-in-handout], [role=tablist], " +
@@ -56,7 +57,7 @@ async function screenAsSection(styles) {
   for (const style of document.body.querySelectorAll("style")) {
     if (!style.closest(".st-key-projector")) styles.add(style.textContent);
   }
-  return `<section>${await printable(mainArea())}<footer>Least Squares Lab · ${escapeXml(sharedLink())}</footer></section>`;
+  return `<section>${await printable(mainArea())}<footer>${say("Least Squares Lab")} · <bdi>${escapeXml(sharedLink())}</bdi></footer></section>`;
 }
 
 async function untilDrawn() {
@@ -74,7 +75,7 @@ async function handoutAsFile(report) {
   // The open step keeps what the visitor changed; the others are as the lesson sets them.
   const steps = [...(lesson?.querySelectorAll(".steps-of-lesson a") ?? [])].map((a) => (a.matches("[aria-current]") ? here : a.href));
   for (const [index, address] of steps.entries()) {
-    report(`Step ${index + 1} of ${steps.length}…`);
+    report(say("Step {step} of {steps}…", { step: index + 1, steps: steps.length }));
     openAddress(address, { replace: true });
     await untilDrawn();
     sections.push(await screenAsSection(styles));
@@ -83,5 +84,5 @@ async function handoutAsFile(report) {
   else sections.push(await screenAsSection(styles));
   const head = `<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${escapeXml(title)}</title>` +
     `<style>${[...styles].join("\n")}${HANDOUT_STYLE}</style>`;
-  return [title, new Blob([`<!doctype html><html lang="en">${head}${sections.join("")}</html>`], { type: "text/html" })];
+  return [title, new Blob([`<!doctype html><html lang="${document.documentElement.lang}" dir="${document.dir}">${head}${sections.join("")}</html>`], { type: "text/html" })];
 }

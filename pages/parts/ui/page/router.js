@@ -31,7 +31,8 @@ addEventListener("click", (event) => {
 
 // A presenter's clicker sends Page Up and Page Down, or the arrows. Controls keep their arrows.
 addEventListener("keydown", (event) => {
-  const way = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }[event.key];
+  const onward = document.dir === "rtl" ? -1 : 1;
+  const way = { PageDown: 1, ArrowRight: onward, PageUp: -1, ArrowLeft: -onward }[event.key];
   const steps = document.querySelectorAll(".steps-of-lesson a");
   if (!way || !steps.length || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
   const usesArrows = "input, textarea, canvas, [role=slider], [role=tab], [role=radio]";

@@ -15,8 +15,8 @@ function element(tag, properties, ...children) {
 function openPanel(button, ...children) {
   const { color, backgroundColor, fontFamily } = getComputedStyle(document.querySelector(".stApp"));
   const panel = element("div", { className: "toolbar-panel", popover: "auto" }, ...children);
-  const { bottom, right } = button.closest(".toolbar").getBoundingClientRect();
-  Object.assign(panel.style, { color, backgroundColor, top: `${bottom + 4}px`, right: `${Math.min(innerWidth - right, innerWidth / 30)}px` });
+  const { bottom } = button.closest(".toolbar").getBoundingClientRect();
+  Object.assign(panel.style, { color, backgroundColor, top: `${bottom + 4}px`, insetInlineEnd: "3vw" });
   panel.style.fontFamily = getComputedStyle(button).fontFamily || fontFamily;
   panel.ontoggle = ({ newState }) => newState === "closed" && panel.remove();
   document.body.append(panel);
@@ -37,29 +37,29 @@ function offerToSave(button) {
   const saveHandout = async ({ target }) => {
     target.disabled = true;
     const [title, file] = await handoutAsFile((words) => (target.textContent = words));
-    saveFile(file, [title, "handout"], "html");
+    saveFile(file, [title, say("handout")], "html");
     panel.remove();
   };
   const rows = findFigures().map((figure) => {
     const name = figureName(figure);
     const saving = (kind) => element("button", {
-      ariaLabel: `${name} as ${kind.toUpperCase()}`,
+      ariaLabel: say("{figure} as {format}", { figure: name, format: kind.toUpperCase() }),
       onclick: async () => saveFile(await figureAsFile(figure, kind), [source, name], kind),
     }, kind.toUpperCase());
     return element("div", {}, element("span", {}, name), saving("svg"), saving("png"));
   });
-  const about = document.querySelector(".lesson") ? "Every step of this lesson, in one file." : "This screen with its settings, in one file.";
-  const handout = element("button", { onclick: saveHandout }, "Save as handout");
+  const about = document.querySelector(".lesson") ? say("Every step of this lesson, in one file.") : say("This screen with its settings, in one file.");
+  const handout = element("button", { onclick: saveHandout }, say("Save as handout"));
   const panel = openPanel(button, element("div", {}, element("span", {}, about), handout), ...rows);
 }
 
 function copyLink(button) {
-  const field = element("input", { value: sharedLink(), readOnly: true, ariaLabel: "Link to this screen" });
+  const field = element("input", { value: sharedLink(), readOnly: true, dir: "ltr", ariaLabel: say("Link to this screen") });
   const note = element("span", {});
   openPanel(button, element("div", {}, field), element("div", {}, note));
   field.select();
   // The newer clipboard interface is absent on a classroom's plain HTTP.
-  note.textContent = document.execCommand("copy") ? "The link is copied. It holds no uploads or drawings." : "Copy this link.";
+  note.textContent = document.execCommand("copy") ? say("The link is copied. It holds no uploads or drawings.") : say("Copy this link.");
 }
 
 function switchProjector() {
@@ -69,7 +69,13 @@ function switchProjector() {
   openAddress(url, { replace: true });
 }
 
+function switchLanguage({ value }) {
+  const url = new URL(location);
+  url.searchParams.set("lang", value);
+  openAddress(url, { replace: true });
+}
+
 addEventListener("click", ({ target }) => {
   const button = target.closest?.(".toolbar button");
-  if (button) ({ projector: switchProjector, link: copyLink, save: offerToSave })[button.dataset.action](button);
+  if (button) ({ projector: switchProjector, link: copyLink, save: offerToSave, language: switchLanguage })[button.dataset.action](button);
 });
