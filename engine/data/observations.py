@@ -1,15 +1,22 @@
 """Rows ready for a regression, with their names and an account of what was left behind."""
 
+import datetime
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.checks import one_of, real_number
+from engine.data.timeline import Timeline
 from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.data.tables import Table
+
+_ROWS_LISTED = 3
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -28,6 +35,16 @@ class Input:
 
     name: str
     levels: tuple[str, ...] = ()
+    timeline: Timeline | None = None  # what the numbers mean, if they stand for dates or times
+
+    @property
+    def is_date(self) -> bool:
+        """Whether it holds dates or clock times."""
+        return self.timeline is not None
+
+    def shown(self, value: float) -> str:
+        """A value of its column of X, such as one of a `Span`, as the user would type it."""
+        return self.timeline.text(value) if self.timeline else f"{value:.10g}"
 
     @property
     def columns(self) -> list[str]:
@@ -43,13 +60,20 @@ class Span(NamedTuple):
     greatest: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dropped:
     """The rows that were left out for one reason."""
 
     reason: str
-    count: int
-    first_rows: tuple[int, ...]  # numbered as in the file
+    rows: Ints  # all of them, numbered as in the file
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+    @property
+    def first_rows(self) -> tuple[int, ...]:
+        return tuple(self.rows[:_ROWS_LISTED].tolist())
 
     def __str__(self) -> str:
         rows = ", ".join(map(str, self.first_rows))
@@ -57,6 +81,19 @@ class Dropped:
             return f"Dropped row {rows}: {self.reason}."
         more = ", …" if self.count > len(self.first_rows) else ""
         return f"Dropped {self.count:,} rows ({rows}{more}): {self.reason}."
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """The rows of X that a second table gives. All values are finite."""
+
+    X: Floats
+    row_numbers: Ints  # as in that file
+    dropped: tuple[Dropped, ...]
+
+    def account(self) -> Iterator[str]:
+        """Sentences on the rows that cannot be used."""
+        return map(str, self.dropped)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +108,15 @@ class RegressionData:
     dropped: tuple[Dropped, ...] = ()
     left_out: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    sigma: Floats | None = None  # each y's standard uncertainty, above 0
+    sigma_name: str = ""  # the column that it came from
+    sigma_is_weights: bool = False  # whether that held weights w, so that sigma is 1/√w
+    # Each row's number in the file. Rows that come from no file count from 1.
+    row_numbers: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+    def __post_init__(self) -> None:
+        if not len(self.row_numbers):
+            object.__setattr__(self, "row_numbers", np.arange(1, len(self.y) + 1))
 
     @property
     def names(self) -> list[str]:
@@ -103,18 +149,19 @@ class RegressionData:
             if not each.levels:
                 quantiles = np.quantile(self.X[:, start], [0, 0.5, 1], method="nearest")
                 low, median, high = quantiles.tolist()
-                short = float(f"{median:.4g}")
+                short = median if each.is_date else float(f"{median:.4g}")
                 spans[each.name] = Span(low, short if low <= short <= high else median, high)
             start += len(each.columns)
         return spans
 
-    def encode(self, typed: Mapping[str, float | str]) -> Floats:
+    def encode(self, typed: Mapping[str, float | str | datetime.date | datetime.time]) -> Floats:
         """Turn a value for each input into a row of X.
 
         Parameters
         ----------
         typed
-            By each input's name, a number or one of a category's levels.
+            By each input's name, a number, one of a category's levels, or a date or time. As
+            text, a date has its year first: 2024-01-31.
 
         Returns
         -------
@@ -133,6 +180,29 @@ class RegressionData:
             if each.levels:
                 one_of(value, name, each.levels)
                 row += [value == level for level in each.levels[1:]]
+            elif each.timeline and isinstance(value, str | datetime.date | datetime.time):
+                row.append(each.timeline.number(value))
             else:
                 row.append(real_number(value, name, -sys.float_info.max, sys.float_info.max))
         return np.array([row], float)
+
+    def encode_table(self, table: "Table") -> Encoded:
+        """Turn a second table into rows of X, matching its columns to the inputs by name.
+
+        Parameters
+        ----------
+        table
+            From `read_table` or `load_table`. It needs no target, and may have other columns.
+
+        Returns
+        -------
+        X and its rows' numbers, with the rows dropped for a gap or an unknown level.
+
+        Raises
+        ------
+        InputError
+            If an input has no column, the column holds something else, or no row can be used.
+        """
+        from engine.data.tables.selection import encode_table  # it builds on this module
+
+        return encode_table(table, self.inputs)

@@ -174,7 +174,7 @@ def test_a_mark_is_read_by_its_company(text, expected):
         ("", "empty"),
         ("x,y\n", "no rows of data"),
         ("x\n1\n2\n", "only the column 'x'"),
-        ("x,y\n1,a\n2,b\n", "target 'y' holds text such as 'a'; choose the target from 'x'"),
+        ("x,y\nc,a\nd,b\n", "target 'y' holds text such as 'a'"),
         ("x,y\n1,2\n?,3\n", "Only 1 row .* 'x' is missing"),
         ("id,y\n1,2\n2,3\n", "'id' is left out as an index"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),

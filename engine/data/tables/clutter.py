@@ -25,6 +25,7 @@ _SUMMARY = re.compile(
 _IDENTIFIER = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|idx|index)|unnamed: \d+|ردیف|شناسه)|.*[a-z]I[dD]|(?i:id[ _].*)"
 )
+UNCERTAINTY = re.compile(r"(?i)(?:.*[ _])?(?:σ|sigma|uncertainty|err|error)(?:[ _(].*)?")
 _COUNTER = re.compile(
     r"(?i)#|№|n[or°º]|num|number|obs(?:ervation)?|case|row ?_?(?:names?|number|num|no)?|شماره|stt"
     r"|(?:serial|s|sl|sr|roll)\.?[ _/]?(?:no|n|number)|serial|record|subject|\.\.\.1"
@@ -80,6 +81,8 @@ def judged(column: Column, unnamed_first: bool) -> Column:
     """With a reason to leave the column out, if it numbers rows or days or is mostly empty."""
     if column.values is None or column.left_out:
         return column
+    if column.kind is Kind.NUMBER and UNCERTAINTY.fullmatch(column.name):
+        return replace(column, left_out="an uncertainty")
     is_identifier = _IDENTIFIER.fullmatch(column.name)
     if column.kind is Kind.NUMBER and (
         unnamed_first or is_identifier or _COUNTER.fullmatch(spelling.folded(column.name))

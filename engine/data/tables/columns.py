@@ -1,5 +1,6 @@
 """What each column holds: numbers, categories, dates or free text."""
 
+import datetime
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from engine.data.tables.arrow import Cells
 from engine.data.tables.limits import MAX_CATEGORIES
 from engine.data.tables.numbers import Numbers, read_numbers
 from engine.data.tables.spelling import counted, quoted
+from engine.data.timeline import EPOCH, Timeline
 
 USUAL_CATEGORIES = 60  # a column with more is used only when asked for
 _FEW_CATEGORIES = 10
@@ -45,6 +47,7 @@ class Column:
     left_out: str = ""  # why this is not a feature unless asked for
     problem: str = ""  # why it cannot be used as it stands
     note: str = ""  # how it was read, where that is not obvious
+    timeline: Timeline | None = None
 
 
 def read_column(name: str, cells: Cells) -> tuple[Column, Numbers | None]:
@@ -136,7 +139,8 @@ def _dates(name: str, cells: Cells) -> Column:
     earliest = int(milliseconds.argmin())
     days = (milliseconds - milliseconds[earliest]) / (1000 * _SECONDS_A_DAY)
     note = f"is read as days since {cells[earliest].as_py()}"
-    return Column(name, Kind.DATE, days, left_out="dates", note=note)
+    line = Timeline(EPOCH + datetime.timedelta(milliseconds=int(milliseconds[earliest])))
+    return Column(name, Kind.DATE, days, left_out="dates", note=note, timeline=line)
 
 
 def _words(name: str, cells: Cells) -> Column:

@@ -1,11 +1,12 @@
 """From a table and a choice of columns to the finite arrays that a regression takes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.data.observations import Dropped, Input, RegressionData
+from engine.data.observations import Dropped, Encoded, Input, RegressionData
 from engine.data.tables import limits
 from engine.data.tables.columns import Column, Kind
 from engine.data.tables.spelling import counted, folded, quoted
@@ -18,7 +19,11 @@ _ROWS_LISTED = 3
 
 
 def select(
-    table: Table, target: str | None = None, features: Sequence[str] | None = None
+    table: Table,
+    target: str | None = None,
+    features: Sequence[str] | None = None,
+    sigma: str | None = None,
+    weights: str | None = None,
 ) -> RegressionData:
     """Turn a choice of columns into the finite arrays of a regression.
 
@@ -52,27 +57,73 @@ def select(
             f"The table has only the column {quoted(table.columns[0].name)}; it needs a feature "
             "and a target, separated by commas, semicolons, tabs or spaces."
         )
-    outcome = _last_column(table) if target is None else _find(table, target)
+    outcome = _find(table, default_target(table) if target is None else target)
+    spread = [_find(table, name) for name in (sigma or weights,) if name]
     _check_target(outcome, table)
     others = [column for column in table.columns if column is not outcome]
     if features is None:
-        chosen = default_features(table, outcome.name)
+        chosen = [
+            c for c in default_features(table, outcome.name) if all(c is not s for s in spread)
+        ]
     elif isinstance(features, str):  # its letters could pass for names
         raise InputError(f"The features are one text, {quoted(features)}; give a list of names.")
     else:
         chosen = list({(c := _find(table, name)).name: c for name in features}.values())
     _check_features(chosen, outcome, others, by_default=features is None)
-    rows, dropped = _usable_rows(table, [outcome, *chosen])
-    chosen_names = {column.name for column in chosen}
+    for column in spread:
+        _check_target(column, table)
+    spread = [replace(c, values=np.where(_values(c) > 0, _values(c), np.nan)) for c in spread]
+    rows, dropped = _usable_rows(table, [outcome, *chosen, *spread])
+    chosen_names = {column.name for column in chosen + spread}
     left_out = {c.name: c.left_out for c in others if c.left_out and c.name not in chosen_names}
     notes = [*table.notes]
     notes += [f"Column {quoted(c.name)} {c.note}." for c in [outcome, *chosen] if c.note]
     X, inputs = _encode(chosen, rows)
     if not X.shape[1]:
         raise InputError("The chosen features have one category only; choose one that varies.")
-    identity = digest(table, outcome.name, [column.name for column in chosen])
+    identity = digest(table, outcome.name, [column.name for column in chosen], sigma, weights)
     y = _values(outcome)[rows]
-    return RegressionData(X, y, inputs, outcome.name, identity, dropped, left_out, tuple(notes))
+    data = RegressionData(X, y, inputs, outcome.name, identity, dropped, left_out, tuple(notes))
+    data = replace(data, row_numbers=np.arange(table.rows)[rows] + table.first_row)
+    for column in spread:
+        given = _values(column)[rows] ** (1 if sigma else -0.5)
+        data = replace(data, sigma=given, sigma_name=column.name, sigma_is_weights=not sigma)
+    return data
+
+
+def encode_table(table: Table, inputs: Sequence[Input]) -> Encoded:
+    """As `RegressionData.encode_table`."""
+    columns = []
+    for each in inputs:
+        column = _find(table, each.name)
+        if column.values is None or bool(column.levels) != bool(each.levels):
+            raise InputError(f"Column {quoted(each.name)} does not hold what the fitted one does.")
+        values = column.values
+        if each.levels:
+            codes = [each.levels.index(v) if v in each.levels else np.nan for v in column.levels]
+            values = np.array([*codes, np.nan])[np.nan_to_num(values, nan=-1).astype(int)]
+        elif each.timeline and column.timeline:
+            values = values + each.timeline.number(column.timeline.origin)
+        columns.append(replace(column, values=values))
+    rows, dropped = _usable_rows(table, columns, 1)
+    parts = [
+        _values(c)[rows, None] == np.arange(1, len(e.levels)) if e.levels else _values(c)[rows]
+        for c, e in zip(columns, inputs, strict=True)
+    ]
+    numbers = np.arange(table.rows)[rows] + table.first_row
+    return Encoded(np.column_stack(parts).astype(float), numbers, dropped)
+
+
+def default_target(table: Table) -> str:
+    """The name of the last column of numbers that is not left out."""
+    numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
+    return ([c for c in numeric if not c.left_out] or numeric or [_last_column(table)])[-1].name
+
+
+def default_sigma(table: Table, target: str) -> str | None:
+    """The name of the column that is clearly the target's uncertainty, if there is one."""
+    names = [c.name for c in table.columns if c.left_out == "an uncertainty" and c.name != target]
+    return names[0] if len(names) == 1 else None
 
 
 def default_features(table: Table, target: str) -> list[Column]:
@@ -156,7 +207,9 @@ def _values(column: Column) -> Floats:
     return column.values
 
 
-def _usable_rows(table: Table, used: list[Column]) -> tuple[Ints | slice, tuple[Dropped, ...]]:
+def _usable_rows(
+    table: Table, used: list[Column], least: int = 2
+) -> tuple[Ints | slice, tuple[Dropped, ...]]:
     """Each dropped row counts once, under the first reason that applies."""
     kept = np.ones(table.rows, bool)
     dropped = []
@@ -166,7 +219,7 @@ def _usable_rows(table: Table, used: list[Column]) -> tuple[Ints | slice, tuple[
         kept[rows] = False
         lost = np.flatnonzero(before != kept) + table.first_row
         if len(lost):
-            dropped.append(Dropped(reason, len(lost), tuple(lost[:_ROWS_LISTED].tolist())))
+            dropped.append(Dropped(reason, lost))
 
     for reason, rows in table.unusable.items():
         drop(reason, rows)
@@ -185,7 +238,7 @@ def _usable_rows(table: Table, used: list[Column]) -> tuple[Ints | slice, tuple[
             drop(f"{name} is not a number, such as {quoted(column.example)}", column.unreadable)
         drop(f"{name} is missing", np.isnan(_values(column)))
         drop(f"{name} is infinite", np.isinf(_values(column)))
-    if np.count_nonzero(kept) < 2:
+    if np.count_nonzero(kept) < least:
         worst = f" {max(dropped, key=lambda d: d.count)}" if dropped else ""
         raise InputError(
             f"Only {counted(int(kept.sum()), 'row')} can be used; a fit needs at least two "
@@ -202,7 +255,11 @@ def _encode(chosen: list[Column], rows: Ints | slice) -> tuple[Floats, tuple[Inp
         if column.levels
     }
     inputs = tuple(
-        Input(column.name, tuple(column.levels[code] for code in codes.get(column.name, ())))
+        Input(
+            column.name,
+            tuple(column.levels[code] for code in codes.get(column.name, ())),
+            column.timeline,
+        )
         for column in chosen
     )
     count = len(_values(chosen[0])[rows])

@@ -11,6 +11,8 @@ from engine.data.tables import (
     Kind,
     Table,
     default_features,
+    default_sigma,
+    default_target,
     read_table,
     select,
     sheet_names,
@@ -42,6 +44,13 @@ _FEATURES = Choices(
     [],
     "The columns to predict from. Indices, dates and free text start left out.",
     {},
+)
+_UNCERTAINTY = Choice(
+    "uncertainty",
+    "Uncertainty",
+    "",
+    "A column with each target's standard uncertainty σ, or with weights w, taken as σ = 1/√w.",
+    {"": "None"},
 )
 
 
@@ -77,7 +86,8 @@ def choose() -> Uploaded:
         preview, sheet = table.preview, table.sheet or ""
         with columns:
             target, features = _choose_columns(table, file, sheet)
-        data = jobs.compute(select, table, target, features, megabytes=megabytes)
+            spread = _choose_uncertainty(table, target, file.choices(sheet, target or ""))
+        data = jobs.compute(select, table, target, features, *spread, megabytes=megabytes)
     except InputError as error:
         text.problem(f"{file.name}: {error}")
         if preview:
@@ -124,8 +134,7 @@ def _choose_columns(table: Table, file: Upload, sheet: str) -> tuple[str | None,
     numeric = [column.name for column in table.columns if column.kind is Kind.NUMBER]
     if not numeric:
         return None, None
-    usual = [c.name for c in table.columns if c.kind is Kind.NUMBER and not c.left_out] or numeric
-    setting = replace(_TARGET, default=usual[-1], options=_as_options(numeric))
+    setting = replace(_TARGET, default=default_target(table), options=_as_options(numeric))
     target = controls.menu(setting, file.choices(sheet))
     default = [column.name for column in default_features(table, target)]
     offered = [c.name for c in table.columns if c.values is not None and c.name != target]
@@ -134,6 +143,20 @@ def _choose_columns(table: Table, file: Upload, sheet: str) -> tuple[str | None,
         file.choices(sheet, target),
     )
     return target, None if features == default else features
+
+
+def _choose_uncertainty(
+    table: Table, target: str | None, store: Store
+) -> tuple[str | None, str | None]:
+    """The column of σ and the column of weights. At least one is None."""
+    names = [c.name for c in table.columns if c.kind is Kind.NUMBER and c.name != target]
+    options = dict(_UNCERTAINTY.options)
+    options |= {f"sigma:{name}": f"{name}, as σ" for name in names}
+    options |= {f"weights:{name}": f"{name}, as weights" for name in names}
+    usual = default_sigma(table, target) if target else None
+    setting = replace(_UNCERTAINTY, default=f"sigma:{usual}" if usual else "", options=options)
+    use, _, name = controls.menu(setting, store).partition(":")
+    return name if use == "sigma" else None, name if use == "weights" else None
 
 
 def _as_options(names: list[str]) -> dict[str, str]:
