@@ -36,6 +36,9 @@ class Input:
     name: str
     levels: tuple[str, ...] = ()
     timeline: Timeline | None = None  # what the numbers mean, if they stand for dates or times
+    # How its column was read, for a second file that is too short to show it.
+    format: str = field(default="", compare=False)
+    missing: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def is_date(self) -> bool:

@@ -13,6 +13,7 @@ from engine.errors import InputError
 
 Calendar = Literal["gregorian", "jalali", "clock"]
 EPOCH = datetime.datetime(1970, 1, 1)
+JALALI_YEARS = range(1250, 1500)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?:[ T](.+))?")
 
 
@@ -22,6 +23,7 @@ class Timeline:
 
     origin: datetime.datetime
     calendar: Calendar = "gregorian"
+    overnight: bool = False  # whether a clock ran past midnight, so that no time precedes `origin`
 
     @property
     def unit(self) -> str:
@@ -41,7 +43,8 @@ class Timeline:
             ) from None
         if moment.tzinfo:
             moment = moment.astimezone(datetime.UTC).replace(tzinfo=None)
-        return (moment - self.origin) / self.step
+        since = moment - self.origin
+        return (since % datetime.timedelta(days=1) if self.overnight else since) / self.step
 
     def text(self, number: float) -> str:
         """The inverse of `number`, to the second."""
@@ -69,7 +72,7 @@ class Timeline:
         if not (parts := _YEAR_FIRST.fullmatch(text)):
             raise ValueError(text)
         year, month, day = int(parts[1]), int(parts[2]), int(parts[3] or 1)
-        if self.calendar == "jalali" and isinstance(typed, str) and year < 1700:
+        if self.calendar == "jalali" and isinstance(typed, str) and year in JALALI_YEARS:
             import jdatetime
 
             date = jdatetime.date(year, month, day).togregorian()

@@ -1,5 +1,8 @@
 """How large a table may be. At any of these limits, reading and fitting stay under 2 GB."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from engine.data.files import SizeLimit
 from engine.errors import InputError
 
@@ -7,7 +10,8 @@ MAX_FILE_MEGABYTES = 250
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 32_000_000
-MAX_SHEET_CELLS = 12_000_000
+MAX_SHEET_CELLS = 12_500_000
+MAX_SHEET_MEGABYTES = 1_100  # of memory, for the process that opens a workbook
 MAX_UNPACKED_MEGABYTES = 600
 MAX_CATEGORIES = 200
 FILE_LIMIT = SizeLimit(
@@ -28,3 +32,15 @@ def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
                 f"The table has {count:,} {things} and the limit is {limit:,}; "
                 "use fewer rows or columns."
             )
+
+
+@contextmanager
+def explaining_memory() -> Iterator[None]:
+    """A table within the limits can still be too much while others are held."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(
+            "There is not enough free memory for this table; use fewer rows or columns, or try "
+            "again when other large tables have been removed."
+        ) from None

@@ -1,6 +1,6 @@
 """From a table and a choice of columns to the finite arrays that a regression takes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +8,16 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.data.observations import Dropped, Encoded, Input, RegressionData
 from engine.data.tables import limits
-from engine.data.tables.columns import Column, Kind
-from engine.data.tables.spelling import counted, folded, quoted
+from engine.data.tables.columns import Column, read_column
+from engine.data.tables.description import Kind, Role
+from engine.data.tables.inference.roles import uncertain_of
 from engine.data.tables.table import Table
+from engine.data.tables.values.dates import CLOCKS
+from engine.data.tables.values.spelling import counted, folded, listed, quoted
 from engine.digest import digest
 from engine.errors import InputError
 
-_NAMES_LISTED = 12
-_ROWS_LISTED = 3
+_REASONS_LISTED = 3
 
 
 def select(
@@ -35,9 +37,12 @@ def select(
     table
         From `read_table` or `load_table`.
     target
-        The name of a column of numbers. By default the last column that is not empty.
+        The name of a column of numbers. By default the `default_target`.
     features
         The names of the columns to predict from. By default the `default_features`.
+    sigma, weights
+        The name of a column with each target's standard uncertainty σ, or else of one with
+        weights w, which are taken as σ = 1/√w. Rows where it is not above 0 are dropped.
 
     Returns
     -------
@@ -57,34 +62,43 @@ def select(
             f"The table has only the column {quoted(table.columns[0].name)}; it needs a feature "
             "and a target, separated by commas, semicolons, tabs or spaces."
         )
+    if sigma and weights:
+        raise InputError("Give a column of uncertainties or one of weights, not both.")
     outcome = _find(table, default_target(table) if target is None else target)
-    spread = [_find(table, name) for name in (sigma or weights,) if name]
-    _check_target(outcome, table)
+    _check_numbers(outcome, "target", table)
+    spread = [_find(table, name) for name in (sigma, weights) if name]
+    for column in spread:
+        _check_numbers(column, "uncertainty", table)
+        if column is outcome:
+            raise InputError(f"{quoted(column.name)} is the target; choose another uncertainty.")
     others = [column for column in table.columns if column is not outcome]
     if features is None:
-        chosen = [
-            c for c in default_features(table, outcome.name) if all(c is not s for s in spread)
-        ]
+        chosen = default_features(table, outcome.name, sigma or weights)
     elif isinstance(features, str):  # its letters could pass for names
         raise InputError(f"The features are one text, {quoted(features)}; give a list of names.")
     else:
         chosen = list({(c := _find(table, name)).name: c for name in features}.values())
     _check_features(chosen, outcome, others, by_default=features is None)
-    for column in spread:
-        _check_target(column, table)
-    spread = [replace(c, values=np.where(_values(c) > 0, _values(c), np.nan)) for c in spread]
-    rows, dropped = _usable_rows(table, [outcome, *chosen, *spread])
-    chosen_names = {column.name for column in chosen + spread}
-    left_out = {c.name: c.left_out for c in others if c.left_out and c.name not in chosen_names}
-    notes = [*table.notes]
-    notes += [f"Column {quoted(c.name)} {c.note}." for c in [outcome, *chosen] if c.note]
-    X, inputs = _encode(chosen, rows)
+    used = {column.name: column for column in (outcome, *chosen, *spread)}
+    flaws = {f"{quoted(c.name)} is not above 0": _values(c) <= 0 for c in spread}
+    with limits.explaining_memory():
+        rows, dropped = usable_rows(table, list(used.values()), flaws, least=2)
+        inputs = tuple(_input(column, rows) for column in chosen)
+        X = _encode(chosen, inputs, rows)
     if not X.shape[1]:
         raise InputError("The chosen features have one category only; choose one that varies.")
-    identity = digest(table, outcome.name, [column.name for column in chosen], sigma, weights)
-    y = _values(outcome)[rows]
-    data = RegressionData(X, y, inputs, outcome.name, identity, dropped, left_out, tuple(notes))
-    data = replace(data, row_numbers=np.arange(table.rows)[rows] + table.first_row)
+    notes = [f"Column {quoted(name)} {note}." for name, c in used.items() for note in c.notes]
+    data = RegressionData(
+        X,
+        _values(outcome)[rows],
+        inputs,
+        outcome.name,
+        digest(table, outcome.name, [column.name for column in chosen], sigma, weights),
+        dropped,
+        {c.name: c.left_out for c in others if c.left_out and c.name not in used},
+        (*table.notes, *notes),
+        row_numbers=rows + table.first_row,
+    )
     for column in spread:
         given = _values(column)[rows] ** (1 if sigma else -0.5)
         data = replace(data, sigma=given, sigma_name=column.name, sigma_is_weights=not sigma)
@@ -93,40 +107,68 @@ def select(
 
 def encode_table(table: Table, inputs: Sequence[Input]) -> Encoded:
     """As `RegressionData.encode_table`."""
-    columns = []
-    for each in inputs:
-        column = _find(table, each.name)
-        if column.values is None or bool(column.levels) != bool(each.levels):
-            raise InputError(f"Column {quoted(each.name)} does not hold what the fitted one does.")
-        values = column.values
-        if each.levels:
-            codes = [each.levels.index(v) if v in each.levels else np.nan for v in column.levels]
-            values = np.array([*codes, np.nan])[np.nan_to_num(values, nan=-1).astype(int)]
-        elif each.timeline and column.timeline:
-            values = values + each.timeline.number(column.timeline.origin)
-        columns.append(replace(column, values=values))
-    rows, dropped = _usable_rows(table, columns, 1)
-    parts = [
-        _values(c)[rows, None] == np.arange(1, len(e.levels)) if e.levels else _values(c)[rows]
-        for c, e in zip(columns, inputs, strict=True)
-    ]
-    numbers = np.arange(table.rows)[rows] + table.first_row
-    return Encoded(np.column_stack(parts).astype(float), numbers, dropped)
+    columns = [_read_as(_find(table, each.name), each) for each in inputs]
+    if problem := next((column.problem for column in columns if column.problem), ""):
+        raise InputError(problem)
+    rows, dropped = usable_rows(table, columns, {})
+    return Encoded(_encode(columns, inputs, rows), rows + table.first_row, dropped)
+
+
+def _read_as(column: Column, fitted: Input) -> Column:
+    """The column with the fitted one's kind, levels and origin."""
+    kind = Kind.CATEGORY if fitted.levels else Kind.DATE if fitted.timeline else Kind.NUMBER
+    field = replace(column, missing=fitted.missing + column.missing * (kind is Kind.NUMBER))
+    if column.kind is not kind or fitted.levels or (column.problem and fitted.timeline):
+        field = replace(field, kind=kind, format=fitted.format, problem="")
+    column = read_column(field, column.cells)
+    values = _values(column)
+    if fitted.levels:
+        same = str if fitted.format == "exact-case" else folded
+        places = {same(level): place for place, level in enumerate(fitted.levels)}
+        known = np.array([*(places.get(same(level), np.nan) for level in column.levels), np.nan])
+        codes = known[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        unknown = np.isnan(codes) & ~np.isnan(values)
+        return replace(column, values=codes, levels=fitted.levels, unreadable=unknown)
+    if (line := fitted.timeline) and (own := column.timeline):
+        if line.unit != own.unit:
+            raise InputError(
+                f"Write column {quoted(column.name)} as it was fitted, like {line.text(0)}."
+            )
+        values = values + (own.origin - line.origin) / line.step
+        return replace(column, values=values % (24 * 60) if line.overnight else values)
+    return column
 
 
 def default_target(table: Table) -> str:
-    """The name of the last column of numbers that is not left out."""
+    """The name of the last column of numbers that is not left out, if there is one."""
     numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
-    return ([c for c in numeric if not c.left_out] or numeric or [_last_column(table)])[-1].name
+    measured = [c for c in numeric if c.role not in (Role.IDENTIFIER, Role.UNCERTAINTY)]
+    filled = [c for c in table.columns if c.kind is not Kind.EMPTY and c not in numeric]
+    usual = [column for column in numeric if not column.left_out]
+    return (usual or measured or filled or table.columns)[-1].name
 
 
 def default_sigma(table: Table, target: str) -> str | None:
-    """The name of the column that is clearly the target's uncertainty, if there is one."""
-    names = [c.name for c in table.columns if c.left_out == "an uncertainty" and c.name != target]
-    return names[0] if len(names) == 1 else None
+    """The name of the column that is clearly the uncertainty of `target`, if there is one.
+
+    It names the target, or names no column and follows it. It must also lose no row.
+    """
+    outcome = _find(table, target)
+    names = [column.name for column in table.columns]
+    measured = None
+    for column in table.columns:
+        if column.role is not Role.UNCERTAINTY or column is outcome or column.values is None:
+            measured = column if column.role is Role.VARIABLE or column is outcome else measured
+        elif (uncertain_of(column.name, names) or (measured and measured.name)) == outcome.name:
+            if (
+                outcome.values is not None
+                and ((column.values > 0) | np.isnan(outcome.values)).all()
+            ):
+                return column.name
+    return None
 
 
-def default_features(table: Table, target: str) -> list[Column]:
+def default_features(table: Table, target: str, spread: str | None = None) -> list[Column]:
     """Choose the features that `select` uses when given none.
 
     Parameters
@@ -135,24 +177,27 @@ def default_features(table: Table, target: str) -> list[Column]:
         From `read_table` or `load_table`.
     target
         The name of the column to predict.
+    spread
+        The name of a column of uncertainties or weights.
 
     Returns
     -------
-    The other columns that are not left out, or else the first column of dates.
+    The other columns that are not left out, or else the first column of dates that varies.
 
     Raises
     ------
     InputError
         If there is no such target.
     """
-    outcome = _find(table, target)
-    others = [column for column in table.columns if column is not outcome]
-    dates = [c for c in others if c.kind is Kind.DATE and c.values is not None]
-    return [column for column in others if not column.left_out] or dates[:1]
-
-
-def _last_column(table: Table) -> Column:
-    return [table.columns[0], *(c for c in table.columns if c.kind is not Kind.EMPTY)][-1]
+    taken = [_find(table, name) for name in (target, spread) if name is not None]
+    others = [column for column in table.columns if column not in taken]
+    usual = [column for column in others if not column.left_out]
+    if any(len(column.levels) != 1 for column in usual):
+        return usual
+    dates = [c for c in others if c.left_out == "dates" and (_values(c) > 0).any()]
+    # A date and a time in two columns are one moment.
+    clocks = [column for column in dates[1:] if column.format in CLOCKS][:1]
+    return dates[:1] + clocks * (dates[0].format not in CLOCKS) if dates else usual
 
 
 def _find(table: Table, name: str) -> Column:
@@ -160,27 +205,24 @@ def _find(table: Table, name: str) -> Column:
         found = [column for column in table.columns if same(column.name) == same(name)]
         if len(found) == 1:
             return found[0]
-    raise InputError(f"There is no column {quoted(name)}; choose from {_listed(table.columns)}.")
+    raise InputError(
+        f"There is no column {quoted(name)}; choose from {listed([c.name for c in table.columns])}."
+    )
 
 
-def _listed(columns: Sequence[Column]) -> str:
-    names = ", ".join(quoted(column.name) for column in columns[:_NAMES_LISTED])
-    return names + (", …" if len(columns) > _NAMES_LISTED else "")
-
-
-def _check_target(target: Column, table: Table) -> None:
-    if target.kind is not Kind.NUMBER:
-        numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
-        example = next(filter(None, table.preview[target.name]), "")
-        holds = f"holds text such as {quoted(example)}" if example else "is empty"
-        remedy = f"choose the target from {_listed(numeric)}" if numeric else "add numbers to fit"
-        raise InputError(f"The target {quoted(target.name)} {holds}; {remedy}.")
-    if target.problem:
-        raise InputError(target.problem)
-    if target.unreadable is not None and target.left_out:
-        raise InputError(
-            f"The target {quoted(target.name)} {target.left_out}; correct those cells."
-        )
+def _check_numbers(column: Column, use: str, table: Table) -> None:
+    name = quoted(column.name)
+    if column.kind is not Kind.NUMBER and column.format not in CLOCKS:
+        numeric = [other.name for other in table.columns if other.kind is Kind.NUMBER]
+        example = column.cells.sample()[:1]
+        what = "dates" if column.kind is Kind.DATE else "text"
+        holds = f"holds {what} such as {listed(example)}" if example else "is empty"
+        remedy = f"choose the {use} from {listed(numeric)}" if numeric else "add numbers to fit"
+        raise InputError(f"The {use} {name} {holds}; {remedy}.")
+    if column.problem:
+        raise InputError(column.problem)
+    if column.left_out.startswith("mixes"):
+        raise InputError(f"The {use} {name} {column.left_out}; correct those cells.")
 
 
 def _check_features(
@@ -188,14 +230,14 @@ def _check_features(
 ) -> None:
     if not chosen:
         reasons = [f"{quoted(c.name)} is left out as {c.left_out}" for c in others if by_default]
-        why = f" ({'; '.join(reasons[:_ROWS_LISTED])})" if reasons else ""
+        why = f" ({'; '.join(reasons[:_REASONS_LISTED])})" if reasons else ""
         raise InputError(f"There are no features{why}; choose at least one.")
     for column in chosen:
         if column is target:
             raise InputError(f"{quoted(column.name)} is the target; take it out of the features.")
         if column.values is None:
             raise InputError(
-                f"Column {quoted(column.name)} cannot be a feature: {column.left_out}; "
+                f"Column {quoted(column.name)} cannot be a feature: {column.left_out or column.kind}; "
                 "leave it out."
             )
         if column.problem:
@@ -207,63 +249,60 @@ def _values(column: Column) -> Floats:
     return column.values
 
 
-def _usable_rows(
-    table: Table, used: list[Column], least: int = 2
-) -> tuple[Ints | slice, tuple[Dropped, ...]]:
-    """Each dropped row counts once, under the first reason that applies."""
+def usable_rows(
+    table: Table, used: list[Column], flaws: Mapping[str, Bools], least: int = 1
+) -> tuple[Ints, tuple[Dropped, ...]]:
+    """The rows, from 0, with a value in each column `used` and none of the `flaws`.
+
+    Each of the others counts once, under the first reason that applies.
+    """
     kept = np.ones(table.rows, bool)
     dropped = []
 
     def drop(reason: str, rows: Bools | list[int]) -> None:
         before = kept.copy()
         kept[rows] = False
-        lost = np.flatnonzero(before != kept) + table.first_row
-        if len(lost):
-            dropped.append(Dropped(reason, lost))
+        if len(lost := np.flatnonzero(before != kept)):
+            dropped.append(Dropped(reason, lost + table.first_row))
 
     for reason, rows in table.unusable.items():
         drop(reason, rows)
     flawed = [column for column in used if not np.isfinite(_values(column)).all()]
-    if len(flawed) == len(used):
-        empty = kept.copy()
-        for column in table.columns:
-            if column.values is not None:
-                empty &= np.isnan(column.values)
-            if column.unreadable is not None:
-                empty &= ~column.unreadable
-        drop("no values", empty)
+    if flawed and len(flawed) == len(used):
+        drop("no values", ~np.logical_or.reduce([c.cells.filled for c in table.columns]))
     for column in flawed:
-        name = quoted(column.name)
-        if column.unreadable is not None:
-            drop(f"{name} is not a number, such as {quoted(column.example)}", column.unreadable)
-        drop(f"{name} is missing", np.isnan(_values(column)))
-        drop(f"{name} is infinite", np.isinf(_values(column)))
-    if np.count_nonzero(kept) < least:
+        if column.unreadable is not None and (strays := column.unreadable & kept).any():
+            what = {Kind.DATE: "a date", Kind.CATEGORY: "a fitted level"}.get(
+                column.kind, "a number"
+            )
+            example = listed(column.cells.written(np.flatnonzero(strays)[:1]))
+            drop(f"{quoted(column.name)} is not {what}, such as {example}", strays)
+    for column in flawed:
+        drop(f"{quoted(column.name)} is missing", np.isnan(_values(column)))
+        drop(f"{quoted(column.name)} is infinite", np.isinf(_values(column)))
+    for reason, marked in flaws.items():
+        drop(reason, marked)
+    if (count := int(kept.sum())) < least:
         worst = f" {max(dropped, key=lambda d: d.count)}" if dropped else ""
         raise InputError(
-            f"Only {counted(int(kept.sum()), 'row')} can be used; a fit needs at least two "
-            f"complete rows.{worst}"
+            f"Only {counted(count, 'row')} can be used; it takes at least "
+            f"{counted(least, 'complete row')}.{worst}"
         )
-    return np.flatnonzero(kept) if dropped else slice(None), tuple(dropped)
+    return np.flatnonzero(kept), tuple(dropped)
 
 
-def _encode(chosen: list[Column], rows: Ints | slice) -> tuple[Floats, tuple[Input, ...]]:
-    """A category becomes one 0/1 column for each level but the first, its baseline."""
-    codes = {
-        column.name: np.flatnonzero(np.bincount(_values(column)[rows].astype(np.intp)))
-        for column in chosen
-        if column.levels
-    }
-    inputs = tuple(
-        Input(
-            column.name,
-            tuple(column.levels[code] for code in codes.get(column.name, ())),
-            column.timeline,
-        )
-        for column in chosen
+def _input(column: Column, rows: Ints) -> Input:
+    """A category keeps the levels that occur in `rows`."""
+    codes = (
+        np.flatnonzero(np.bincount(_values(column)[rows].astype(np.intp))) if column.levels else ()
     )
-    count = len(_values(chosen[0])[rows])
-    width = sum(len(each.columns) for each in inputs)
+    levels = tuple(column.levels[code] for code in codes)
+    return Input(column.name, levels, column.timeline, column.format, column.missing)
+
+
+def _encode(chosen: list[Column], inputs: Sequence[Input], rows: Ints) -> Floats:
+    """A category becomes one 0/1 column for each level but the first, its baseline."""
+    count, width = len(rows), sum(len(each.columns) for each in inputs)
     if width > limits.MAX_COLUMNS or count * width > limits.MAX_CELLS:
         raise InputError(
             f"With a column for each category the table would have {count:,} rows of {width:,}, "
@@ -272,11 +311,10 @@ def _encode(chosen: list[Column], rows: Ints | slice) -> tuple[Floats, tuple[Inp
         )
     X = np.empty((count, width), order="F")
     places = iter(X.T)
-    for column in chosen:
-        values = _values(column)[rows]
-        if column.levels:
-            for code in codes[column.name][1:]:
-                next(places)[:] = values == code
-        else:
+    for column, each in zip(chosen, inputs, strict=True):
+        values = _values(column) if count == len(column.cells) else _values(column)[rows]
+        for level in each.levels[1:]:
+            next(places)[:] = values == column.levels.index(level)
+        if not each.levels:
             next(places)[:] = values
-    return X, inputs
+    return X

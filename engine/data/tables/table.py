@@ -1,40 +1,74 @@
-"""A file read into named, typed columns."""
+"""A file read into named, typed columns: first described, then read as described."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pyarrow as pa
+import numpy as np
 
 from engine.data.files import explaining_os_errors
-from engine.data.observations import distinct
-from engine.data.tables import clutter, limits
-from engine.data.tables.columns import Column, Kind, read_column
-from engine.data.tables.grid import Grid, read_grid
-from engine.data.tables.numbers import MARKS, Numbers
-from engine.data.tables.spelling import counted, quoted
-from engine.data.tables.workbook import ZIP_MARK
+from engine.data.tables import limits
+from engine.data.tables.columns import Column, read_column
+from engine.data.tables.description import Description, Overrides, column_letters
+from engine.data.tables.files.source import Row, Source
+from engine.data.tables.files.text import open_text
+from engine.data.tables.files.workbook import is_workbook, open_workbook
+from engine.data.tables.inference.describe import describe
+from engine.data.tables.values.spelling import counted, quoted
 from engine.digest import digest
-from engine.errors import InputError
 from engine.progress import Progress, silent, stage
 
 _PREVIEW_CHARACTERS = 200
-_NAME_CHARACTERS = 200
 _WORKING_COPIES = 4
-_XLSX_EXPANSION = 5
-_CUTTING = 0.7  # the share of the progress bar for cutting the file into cells
+_WORKBOOK_EXPANSION = 5
+_OPENING = 0.2  # the share of the progress bar
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    description: Description
     columns: tuple[Column, ...]
-    rows: int
-    first_row: int  # the number that the first row of data has in the file, from 1
-    unusable: dict[str, list[int]]  # rows that are no observations, by reason
-    notes: tuple[str, ...]
-    preview: dict[str, list[str]]  # the first rows as they are written
-    sheet: str
+    unusable: dict[str, list[int]]  # rows that are no observations, from 0, by reason
+    head: list[Row]  # the first rows of the file, as they are written
     sheets: tuple[str, ...]
     digest: str
+
+    @property
+    def first_row(self) -> int:
+        """The number that the first row of data has in the file, from 1."""
+        return self.description.layout.first_row
+
+    @property
+    def rows(self) -> int:
+        return self.description.last_row - self.first_row + 1
+
+    @property
+    def sheet(self) -> str:
+        return self.description.sheet
+
+    @property
+    def preview(self) -> dict[str, list[str]]:
+        """The first rows of data as they are written."""
+        rows = self.head[self.first_row - 1 : self.description.last_row]
+        return {
+            c.name: ["".join(row[c.position - 1 : c.position]) for row in rows]
+            for c in self.columns
+        }
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on the parts of the file that are not data."""
+        return tuple(_notes(self))
+
+    def written(self, numbers: list[int]) -> list[Row]:
+        """Rows of the file by their numbers. Past the `head`, only rows of data are known."""
+        later = np.array([n - self.first_row for n in numbers if n > len(self.head)], np.int64)
+        cells = {column.position: column.cells.written(later) for column in self.columns}
+        places = range(1, max(cells, default=0) + 1)
+        rows = zip(*(cells.get(place, [""] * len(later)) for place in places), strict=True)
+        return [
+            self.head[n - 1] if n <= len(self.head) else _cropped(list(next(rows))) for n in numbers
+        ]
 
 
 def load_table(
@@ -42,6 +76,7 @@ def load_table(
     sheet: str | None = None,
     decimal: str | None = None,
     progress: Progress = silent,
+    given: Overrides | None = None,
 ) -> Table:
     """Read a table from disk, as `read_table` does.
 
@@ -55,22 +90,25 @@ def load_table(
         "." or ",", to settle values that read two ways, such as 1,234.
     progress
         Called with the share done and a few words. Raising from it stops the work.
+    given
+        Any parts of the description that are not to be inferred.
 
     Returns
     -------
-    The named, typed columns, with a preview and notes on what was skipped.
+    The named, typed columns, with the description that they were read by.
 
     Raises
     ------
     InputError
         If the file cannot be opened, and wherever `read_table` would.
     """
-    _check_mark(decimal)
+    given = _with(given, sheet, decimal)
     with explaining_os_errors(path):
-        identity = digest(Path(path).absolute(), Path(path).stat().st_mtime_ns, sheet, decimal)
-    # No name for the bytes, so that they are freed once cut into cells.
-    grid = read_grid(limits.FILE_LIMIT.read(path), sheet, stage(progress, 0, _CUTTING))
-    return _table(grid, decimal, identity, progress)
+        identity = digest(Path(path).absolute(), Path(path).stat().st_mtime_ns, given)
+    with limits.explaining_memory():
+        return _read(
+            _open(limits.FILE_LIMIT.read(path), given, progress), given, identity, progress
+        )
 
 
 def read_table(
@@ -78,8 +116,9 @@ def read_table(
     sheet: str | None = None,
     decimal: str | None = None,
     progress: Progress = silent,
+    given: Overrides | None = None,
 ) -> Table:
-    """Read CSV, TSV, blank-separated text or XLSX. The content decides the format.
+    """Read CSV, TSV, blank-separated text, XLSX, XLS or ODS. The content decides the format.
 
     Parameters
     ----------
@@ -91,116 +130,81 @@ def read_table(
         "." or ",", to settle values that read two ways, such as 1,234.
     progress
         Called with the share done and a few words. Raising from it stops the work.
+    given
+        Any parts of the description that are not to be inferred.
 
     Returns
     -------
-    The named, typed columns, with a preview and notes on what was skipped.
+    The named, typed columns, with the description that they were read by.
 
     Raises
     ------
     InputError
-        If there is no table, the file is damaged or over a limit, or the sheet or the mark is
-        unknown.
+        If there is no table, the file is damaged or over a limit, or something given does
+        not fit it.
     """
-    _check_mark(decimal)
-    grid = read_grid(content, sheet, stage(progress, 0, _CUTTING))
-    return _table(grid, decimal, digest(content, sheet, decimal), progress)
+    given = _with(given, sheet, decimal)
+    with limits.explaining_memory():
+        return _read(_open(content, given, progress), given, digest(content, given), progress)
+
+
+def first_rows(content: bytes, given: Overrides, progress: Progress = silent) -> list[Row]:
+    """The `head` of a file, which can be had even where no table can be read from it."""
+    with limits.explaining_memory():
+        return [*map(_cropped, _open(content, given, progress).head)]
 
 
 def table_megabytes(content: bytes) -> int:
     """Estimate the working memory of `read_table`, or of `select`, for a file's `content`."""
-    unpacked = len(content) * (_XLSX_EXPANSION if content.startswith(ZIP_MARK) else 1)
-    return _WORKING_COPIES * unpacked // 10**6
+    if is_workbook(content):  # any of them may swell to the limit, so they take turns
+        return max(_WORKING_COPIES * _WORKBOOK_EXPANSION * len(content) // 10**6, 200)
+    return _WORKING_COPIES * len(content) // 10**6
 
 
-def _check_mark(decimal: str | None) -> None:
-    if decimal not in (None, *MARKS):
-        raise InputError(f"The decimal mark cannot be {quoted(str(decimal))}; choose '.' or ','.")
-
-
-def _table(grid: Grid, decimal: str | None, identity: str, progress: Progress) -> Table:
-    layout = grid.layout
-    rows = len(grid.columns[0])
-    headings = layout.header or [""] * layout.width
-    names = distinct(h[:_NAME_CHARACTERS] or f"column {j}" for j, h in enumerate(headings, 1))
-    preview = {
-        name: ["".join(row[j : j + 1])[:_PREVIEW_CHARACTERS] for row in grid.head[layout.start :]]
-        for j, name in enumerate(names)
-    }
-    summaries = clutter.labelled_summaries(grid.columns)
-    read: list[tuple[Column, Numbers | None]] = []
-    for name in names:
-        stage(progress, _CUTTING, 1)(len(read) / len(names), "Reading the columns")
-        cells = grid.columns.pop(0)  # text takes more room than numbers, so it goes as they come
-        if summaries:
-            blank = pa.nulls(rows - summaries[0], cells.type)
-            cells = pa.chunked_array([*cells[: summaries[0]].chunks, blank])
-        read.append(read_column(name, pa.concat_arrays(cells.chunks)))
-    shown = frozenset(mark for _, numbers in read if numbers for mark in numbers.marks)
-    shown |= set(grid.mark)
-    columns: list[Column] = []
-    for (column, numbers), heading in zip(read, headings, strict=True):
-        if numbers:
-            column = _settled(column, numbers, shown, grid.separator, decimal)
-        if heading or column.kind is not Kind.EMPTY:
-            unnamed_first = layout.header is not None and not heading and not columns
-            columns.append(clutter.judged(column, unnamed_first))
-    clutter.check_one_table(columns, layout.start + 1)
-    summaries = summaries or clutter.unlabelled_total(columns)
-    unusable = {"wrong number of cells": grid.misshapen, "totals or other summary": summaries}
-    preview = {column.name: preview[column.name] for column in columns}
-    notes = tuple(_notes(grid))
-    return Table(
-        tuple(columns),
-        rows,
-        layout.start + 1,
-        unusable,
-        notes,
-        preview,
-        grid.sheet,
-        grid.sheets,
-        identity,
+def _with(given: Overrides | None, sheet: str | None, decimal: str | None) -> Overrides:
+    given = given or Overrides()
+    return replace(
+        given,
+        sheet=given.sheet if sheet is None else sheet,
+        decimal=given.decimal if decimal is None else decimal,
     )
 
 
-def _settled(
-    column: Column, numbers: Numbers, shown: frozenset[str], separator: str, decimal: str | None
-) -> Column:
-    """Read cells such as 1,234 by the column's other cells, else by the table's, else say so."""
-    doubt = numbers.doubt
-    if doubt is None:
-        return column
-    marks = numbers.marks if len(numbers.marks) == 1 else {decimal} if decimal else shown
-    is_usual = separator == "," or (separator != ";" and "." in doubt.example)
-    is_surprise = doubt.likely_grouped and "." in doubt.example
-    if not marks and is_usual and not is_surprise:
-        marks = {"."}
-    if len(marks) != 1:
-        either, other = sorted(float(reading[0]) for reading in doubt.readings.values())
-        problem = (
-            f"{quoted(doubt.example)} in column {quoted(column.name)} could be {either:g} or "
-            f"{other:g}; say whether the decimal mark is a point or a comma "
-            "(--decimal, or Decimal mark in the dashboard)."
-        )
-        return replace(column, problem=problem)
-    (mark,) = marks
-    values = numbers.values.copy()
-    values[doubt.rows] = doubt.readings[mark]
-    if mark not in doubt.example and not column.note:
-        reading = f"has {quoted(doubt.example)}, read as {doubt.readings[mark][0]:g}"
-        column = replace(column, note=reading)
-    return replace(column, values=values)
+def _open(content: bytes, given: Overrides, progress: Progress) -> Source:
+    limits.FILE_LIMIT.check(len(content))
+    if is_workbook(content):
+        return open_workbook(content, given.sheet, stage(progress, 0, _OPENING))
+    return open_text(content, given)
 
 
-def _notes(grid: Grid) -> list[str]:
-    layout = grid.layout
-    notes = []
-    if len(grid.sheets) > 1:
-        notes.append(f"Read sheet {quoted(grid.sheet)}, one of {len(grid.sheets)}.")
-    if layout.header_row:
-        notes.append(f"Skipped {counted(layout.header_row, 'row')} above the table.")
-    if layout.header is None:
-        notes.append("The table has no header, so its columns are numbered.")
-    elif layout.start > layout.header_row + 1:
-        notes.append(f"Skipped row {layout.start}, which is below the header and has no numbers.")
-    return notes
+def _read(source: Source, given: Overrides, identity: str, progress: Progress) -> Table:
+    description, grid = describe(source, given, stage(progress, _OPENING, 1))
+    # Text takes more room than numbers, so it goes as they come.
+    columns = tuple(read_column(field, grid.columns.pop(0)) for field in description.fields)
+    totals = [row - description.layout.first_row for row in description.skipped_rows]
+    reason = "totals or other summary" if given.skipped_rows is None else "skipped as asked"
+    unusable = {"wrong number of cells": grid.misshapen, reason: totals}
+    head = [*map(_cropped, source.head)]
+    return Table(description, columns, unusable, head, source.sheets, identity)
+
+
+def _cropped(row: Row) -> Row:
+    return [cell[:_PREVIEW_CHARACTERS] for cell in row]
+
+
+def _notes(table: Table) -> Iterator[str]:
+    layout = table.description.layout
+    header = layout.header_rows
+    if len(table.sheets) > 1:
+        yield f"Read sheet {quoted(table.sheet)}, one of {len(table.sheets)}."
+    if above := (*header, layout.first_row)[0] - 1:
+        yield f"Skipped {counted(above, 'row')} above the table."
+    if not header:
+        yield "The table has no header, so its columns are numbered."
+    elif (between := layout.first_row - header[-1] - 1) > 0:
+        yield f"Skipped {counted(between, 'row')} between the header and the data."
+    if table.description.ends_early:
+        yield f"The table ends at row {table.description.last_row:,}; what follows was skipped."
+    if len(layout.columns) < layout.width:
+        first, last = map(column_letters, (layout.columns[0], layout.columns[-1]))
+        yield f"Read columns {first} to {last}, and skipped what stands beside them."

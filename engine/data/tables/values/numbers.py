@@ -8,13 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Bools, Floats
-from engine.data.tables import arrow, spelling
-from engine.data.tables.arrow import Cells
+from engine.arrays import Floats
+from engine.data.tables.values import arrow, spelling
+from engine.data.tables.values.arrow import Texts
 
 MARKS = {".": "point", ",": "comma"}
 _SAMPLE = 200
-_ASCII = bytes(range(128))
 _PRINTABLE = bytes(range(33, 127))
 _COMMA_TO_POINT = bytes.maketrans(b",.", b".,")
 _PLAIN = re.compile(r" *-?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)? *", re.ASCII)
@@ -23,21 +22,25 @@ _TWO_READINGS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 
 @dataclass(frozen=True)
 class Doubt:
-    """Cells such as 1.234 and 1,234, whose mark may be decimal or may group thousands."""
+    """Texts such as 1.234 and 1,234, whose mark may be decimal or may group thousands."""
 
-    rows: Bools
-    readings: dict[str, Floats]  # by decimal mark
+    with_comma: Floats  # the whole column's values, if the comma is its decimal mark
     example: str
     likely_grouped: bool  # as in 950 and 1.200: whoever leaves off .000 leaves off other zeros
 
 
 @dataclass(frozen=True)
 class Numbers:
-    values: Floats  # NaN where the cell is no number; provisional where there is doubt
+    values: Floats  # NaN where the cell is no number; with a decimal point where there is doubt
     marks: frozenset[str]  # the decimal marks that some cell shows beyond doubt
     doubt: Doubt | None = None
     unit: str = ""
     unitless: str = ""  # a cell without the unit that the others have
+    has_truths: bool = False
+
+    def reading(self, mark: str) -> Floats:
+        """The values, with `mark` as the decimal mark where there is doubt."""
+        return self.doubt.with_comma if self.doubt and mark == "," else self.values
 
 
 def plain_mark(sample: list[str]) -> str | None:
@@ -51,10 +54,19 @@ def plain_mark(sample: list[str]) -> str | None:
     return marks[0] if len(marks) == 1 and any(marks[0] in cell for cell in telling) else None
 
 
-def read_numbers(cells: Cells) -> Numbers:
-    """`cells` has no nulls."""
-    cells, marks = _in_ascii(cells)
-    unit = _commonest_unit(arrow.sample(cells, _SAMPLE))
+def read_numbers(cells: Texts) -> Numbers:
+    sample = arrow.sample(cells, _SAMPLE)
+    cells, places = arrow.without_repeats(cells)
+    marks = set()
+    if not arrow.content(cells).isascii():
+        cells = pc.replace_substring_regex(cells, r"([۰-۹٠-٩])/([۰-۹٠-٩]+)\s*$", r"\1٫\2")
+        if re.search("٫|٬".encode(), arrow.content(cells)):  # these marks mean one thing only
+            marks.add(".")
+    cells = in_ascii(cells)
+    if has_truths := any(cell.strip().lower() in spelling.TRUTH for cell in sample):
+        for word, digit in spelling.TRUTH.items():
+            cells = pc.replace_substring_regex(cells, f"(?i)^{word}$", digit)
+    unit = _commonest_unit([cell for cell in sample if not spelling.is_missing(cell)])
     bare = _without_unit(cells, unit)
     values = np.full(len(cells), np.nan)
     doubtful = arrow.matches(bare, _TWO_READINGS)
@@ -66,38 +78,27 @@ def read_numbers(cells: Cells) -> Numbers:
         values[rows] = _convert(readable, mark, unit)
         if re.search(rb"[.,]", arrow.content(readable)):
             marks.add(mark)
-    doubt = _doubt(bare, doubtful, unit) if doubtful.any() else None
-    if doubt:
-        values[doubtful] = doubt.readings["."]
+    doubt = None
+    if doubtful.any():
+        unsure, with_comma = arrow.keep(bare, doubtful), values.copy()
+        values[doubtful], with_comma[doubtful] = (_convert(unsure, mark, unit) for mark in ".,")
+        ends_in_zero = arrow.to_mask(pc.ends_with(unsure, "0")).any()
+        likely_grouped = bool(ends_in_zero and arrow.matches(bare, r"-?[1-9]\d\d").any())
+        doubt = Doubt(with_comma[places], unsure[0].as_py(), likely_grouped)
     unitless = ""
     if unit and not re.fullmatch(spelling.CURRENCY, unit):
         without = ~arrow.to_mask(pc.match_substring(cells, unit)) & (np.abs(values) > 0)
         unitless = cells[int(without.argmax())].as_py() if without.any() else ""
-    return Numbers(values, frozenset(marks), doubt, unit, unitless)
+    return Numbers(values[places], frozenset(marks), doubt, unit, unitless, has_truths)
 
 
-def _doubt(bare: Cells, rows: Bools, unit: str) -> Doubt:
-    cells = arrow.keep(bare, rows)
-    readings = {mark: _convert(cells, mark, unit) for mark in MARKS}
-    ends_in_zero = arrow.to_mask(pc.ends_with(cells, "0")).any()
-    likely_grouped = bool(ends_in_zero and arrow.matches(bare, r"-?[1-9]\d\d").any())
-    return Doubt(rows, readings, cells[0].as_py(), likely_grouped)
-
-
-def _in_ascii(cells: Cells) -> tuple[Cells, set[str]]:
-    """With ASCII digits and signs and no padding; and "." if a Persian mark has proved it."""
+def in_ascii(cells: Texts) -> Texts:
+    """With ASCII digits and signs and no padding."""
     unusual = arrow.content(cells).translate(None, _PRINTABLE)
-    if not unusual:
-        return cells, set()
-    characters = set(unusual.decode())
-    proved = {"."} if characters & set("٫٬") else set()
-    if any(map(str.isdecimal, characters)) and b"/" in arrow.content(cells):
-        cells = pc.replace_substring_regex(cells, r"([۰-۹٠-٩])/([۰-۹٠-٩]+)\s*$", r"\1.\2")
-        proved = {"."}
-    for character in characters:
+    for character in set(unusual.decode()):
         if (plain := spelling.plain_character(character)) != character:
             cells = pc.replace_substring(cells, character, plain)
-    return pc.ascii_trim_whitespace(cells), proved
+    return pc.ascii_trim_whitespace(cells) if unusual else cells
 
 
 def _commonest_unit(sample: list[str]) -> str:
@@ -108,7 +109,7 @@ def _commonest_unit(sample: list[str]) -> str:
     return unit if is_sign or 2 * count >= len(sample) else ""
 
 
-def _without_unit(cells: Cells, unit: str) -> Cells:
+def _without_unit(cells: Texts, unit: str) -> Texts:
     """Also with an accountant's (5) and 5- as -5."""
     if unit:
         cells = pc.replace_substring_regex(cells, rf" ?\Q{unit}\E ?", "", max_replacements=1)
@@ -118,7 +119,7 @@ def _without_unit(cells: Cells, unit: str) -> Cells:
     return pc.replace_substring(cells, "∞", "inf") if "∞".encode() in text else cells
 
 
-def _convert(cells: Cells, mark: str, unit: str) -> Floats:
+def _convert(cells: Texts, mark: str, unit: str) -> Floats:
     if mark == ",":
         cells = arrow.with_content(cells, arrow.content(cells).translate(_COMMA_TO_POINT))
     text = arrow.content(cells)

@@ -3,13 +3,17 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from engine.data.tables.layout import Row
+from engine.data.tables.files.source import Row
 from engine.data.tables.limits import MAX_CELLS
-from engine.data.tables.numbers import plain_mark
-from engine.data.tables.spelling import NO_VALUE
+from engine.data.tables.values import arrow
+from engine.data.tables.values.cells import Cells
+from engine.data.tables.values.numbers import plain_mark
+from engine.data.tables.values.spelling import NO_VALUE
 
 LONGEST_ROW = 2**22
 # Read as plain strings, each column would reserve as much address space as the whole file.
@@ -19,8 +23,8 @@ _NULLS = frozenset(spelt for word in NO_VALUE for spelt in (word, word.upper()))
 
 def parse(
     text: Any, separator: str, first_rows: list[Row], rows: int, width: int
-) -> tuple[list[Any], str]:
-    """Chunked columns, and the decimal mark of those that hold numbers rather than text.
+) -> tuple[list[Cells], str]:
+    """The columns, and the decimal mark of those that hold numbers rather than text.
 
     They go straight to numbers where the first rows promise it and the rest keep the promise.
     Raises `ArrowInvalid` for text that is not regular.
@@ -46,7 +50,7 @@ def parse(
     return read([_TEXT] * width, ""), ""
 
 
-def _read(text: Any, separator: str, types: list[Any], mark: str, threaded: bool) -> list[Any]:
+def _read(text: Any, separator: str, types: list[Any], mark: str, threaded: bool) -> list[Cells]:
     named = {str(index): kind for index, kind in enumerate(types)}
     columns: list[Any] = pyarrow.csv.read_csv(
         text,
@@ -59,11 +63,18 @@ def _read(text: Any, separator: str, types: list[Any], mark: str, threaded: bool
         pyarrow.csv.ConvertOptions(
             column_types=named,
             null_values=list(_NULLS),
-            strings_can_be_null=True,
+            strings_can_be_null=False,
             decimal_point=mark or ".",
         ),
     ).columns
-    for index, kind in enumerate(types):
-        if kind == _TEXT:
-            columns[index] = columns[index].cast(pa.string())
-    return columns
+    return [_cells(columns.pop(0)) for _ in types]
+
+
+def _cells(column: Any) -> Cells:
+    if column.type == _TEXT:
+        return Cells.of(texts=pa.concat_arrays(column.cast(pa.string()).chunks))
+    column = pa.concat_arrays(pc.cast(column, pa.float64(), safe=False).chunks)
+    numbers = arrow.to_numpy(column, np.float64)
+    if column.null_count:
+        numbers = np.where(arrow.to_mask(column.is_valid()), numbers, np.nan)
+    return Cells.of(numbers)

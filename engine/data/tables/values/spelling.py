@@ -2,27 +2,43 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 NO_VALUE = frozenset(
     {"", "?", "-", "--", "–", "—", "؟", ".", "..", "na", "n/a", "n.a.", "<na>", "nan", "null"}
     | {"\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )
 # Among words, these may be categories of their own.
-NO_NUMBER = NO_VALUE | {"none", "missing", "unknown", "nd", "n.d."}
-TRUTH = {"true": 1.0, "false": 0.0}
+NO_NUMBER = NO_VALUE | {"none", "missing", "unknown", "nd", "n.d.", "...", "…", "***", "****"}
+TRUTH = {"true": "1", "false": "0"}
 CURRENCY = "[A-Z]{0,2}[$¢£¤¥₠-₿﷼]"
 INFINITY = "[+-]?(?:inf|infinity|∞)"
 
 _SIGNS = dict.fromkeys("−–‒‐", "-") | {"٫": ".", "٬": ",", "،": ",", "٪": "%", "’": "'"}
 _FULL_WIDTH = range(0xFF01, 0xFF5F)
+# Nothing tells one Windows code page from another by a £, ¥ or € alone, so they may come as these.
+_SIGNS |= dict.fromkeys("ŁЈ｣", "£") | dict.fromkeys("ĄҐ･", "¥") | {"Ђ": "€"}
+_MONTH = (
+    r"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+    r"|فروردین|اردیبهشت|خرداد|تیر|مرداد|شهریور|مهر|آبان|آذر|دی|بهمن|اسفند)"
+)
 _DATE = re.compile(
-    r"(?:\d{1,4}([-/.])(?:\d\d?|[^\W\d]{3})\1(?:\d{4}|\d\d?)|\d{4}-\d\d|\d\d?:\d\d.*)(?:[ T].*)?"
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?:\d{1,4}([-/.]) ?\d\d?\1 ?(?:\d{4}|\d\d?)|\d{4}[-m]\d\d?|(?:1[349]|20)\d\d/[01]\d"
+    r"|\d\d?[-/]\d{4}|\d{8}(?=[t ]\d)"
+    r"|\d{4}[-: ]?q[1-4]|q[1-4][- ]\d{4}|\d{4}年\d\d?月(?:\d\d?日)?|\d{1,4}:\d\d.*"
+    rf"|(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}(?:[-/., ]*\d{{1,4}}(?:st|nd|rd|th)?){{1,2}}"
+    rf"|\d{{1,4}}[- ]{_MONTH})(?:(?:,? +|t)\d.*)?",
+    re.IGNORECASE,
 )
 _PERSIAN_FRACTION = re.compile(r"-?[۰-۹٠-٩٬,]+/[۰-۹٠-٩]+")
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _ARABIC_TO_PERSIAN = str.maketrans("يك", "یک")
 _QUOTED_LENGTH = 40
+_NAMES_LISTED = 12
 _LONGEST_NUMBER = 500
+_LONGEST_DATE = 60
+_BARE = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def number_pattern(mark: str) -> str:
@@ -37,7 +53,7 @@ def number_pattern(mark: str) -> str:
 
 _NUMBER_WITH_UNIT = re.compile(
     rf"[(+-]?(?:(?P<before>{CURRENCY}|%) ?)?\(?(?i:{number_pattern('.')}|{number_pattern(',')})"
-    r" ?(?P<after>[^\d\s()+.,;|:/-][^\d\s(),;|]{0,5})?[)-]?"
+    r" ?(?P<after>[^\d\s()+.,;|:/_-][^\d\s(),;|]{0,5})?[)-]?"
     rf"|(?i:{INFINITY})"
 )
 
@@ -55,7 +71,7 @@ def plain_character(character: str) -> str:
     return _SIGNS.get(character, character)
 
 
-def _plain(cell: str) -> str:
+def plain(cell: str) -> str:
     return (cell if cell.isascii() else "".join(map(plain_character, cell))).strip(" \t\0")
 
 
@@ -64,7 +80,9 @@ def is_missing(cell: str) -> bool:
 
 
 def is_date(cell: str) -> bool:
-    return bool(_DATE.fullmatch(_plain(cell)))
+    return bool(
+        len(cell) < _LONGEST_DATE and _DATE.fullmatch(plain(cell).translate(_ARABIC_TO_PERSIAN))
+    )
 
 
 def is_persian_fraction(cell: str) -> bool:
@@ -76,12 +94,32 @@ def unit_of(cell: str) -> str | None:
     """The unit beside a number ("" for a bare one), or None if this does not look like a number."""
     if is_persian_fraction(cell):
         return ""
-    found = _NUMBER_WITH_UNIT.fullmatch(_plain(cell)) if len(cell) < _LONGEST_NUMBER else None
+    found = _NUMBER_WITH_UNIT.fullmatch(plain(cell)) if len(cell) < _LONGEST_NUMBER else None
     return (found["before"] or found["after"] or "") if found else None
 
 
 def is_number(cell: str) -> bool:
-    return unit_of(cell) is not None and not is_date(cell)
+    return bool(_BARE.fullmatch(cell)) or (unit_of(cell) is not None and not is_date(cell))
+
+
+def is_bound(cell: str) -> bool:
+    """A measurement beyond an instrument's range, such as <5."""
+    bound = cell.strip().lstrip("<>≤≥=")
+    return bound != cell.strip() and (is_number(bound) or bound.strip() in ("LOD", "LOQ", "DL"))
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell holds a number, a date or the like, rather than a name."""
+    return is_number(cell) or is_date(cell) or is_bound(cell) or cell.strip().lower() in TRUTH
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern, in the syntax of Arrow, for exactly these words."""
+    return "|".join("".join(rf"\x{{{ord(letter):x}}}" for letter in word) for word in sorted(words))
+
+
+def numeral(number: float) -> str:
+    return repr(float(number)).removesuffix(".0")
 
 
 def tidy(text: str) -> str:
@@ -99,6 +137,10 @@ def quoted(text: str) -> str:
     """Users' text, cut short, for a message."""
     text = tidy(text[: 10 * _QUOTED_LENGTH])
     return f"'{text[:_QUOTED_LENGTH]}…'" if len(text) > _QUOTED_LENGTH else f"'{text}'"
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:_NAMES_LISTED])) + ", …" * (len(names) > _NAMES_LISTED)
 
 
 def counted(count: int, thing: str) -> str:

@@ -1,0 +1,1 @@
+"""The first stage: guessing a table's description from its cells."""

@@ -1,0 +1,1 @@
+"""How cells are written: as numbers, dates and labels."""
