@@ -178,7 +178,7 @@ def test_a_mark_is_read_by_its_company(text, expected):
         ("x,y\n1,2\n?,3\n", "Only 1 row .* 'x' is missing"),
         ("id,y\n1,2\n2,3\n", "'id' is left out as an index"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), "old or locked Excel"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "damaged or locked"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -312,7 +312,7 @@ def test_text_and_dates_are_left_out_visibly():
     text = "day,paid,remark,x,y\n" + "".join(rows)
     assert list(read(text).left_out) == ["day", "paid", "remark"]
     assert read(text, features=["day"]).X[:, 0].tolist() == [0, 1, 2, 3, 4, 5]
-    with pytest.raises(InputError, match="2024-01-31"):
+    with pytest.raises(InputError, match="could be 2024-02-01 or 2024-01-02"):
         read(text, features=["paid"])
 
 

@@ -81,7 +81,7 @@ def test_listing_and_reading_refuse_the_same_files(read, monkeypatch):
         file.writestr("notes.txt", "")
     for bad, cause in (
         (content[:-100], "damaged"),
-        (b"\xd0\xcf\x11\xe0", "old or locked"),
+        (b"\xd0\xcf\x11\xe0", "damaged or locked"),
         (archive.getvalue(), "not an XLSX"),
         (rewritten(content, lambda xml: xml + b" " * 10**6), "unpacks to more than"),
     ):

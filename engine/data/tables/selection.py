@@ -155,15 +155,14 @@ def default_sigma(table: Table, target: str) -> str | None:
     """
     outcome = _find(table, target)
     names = [column.name for column in table.columns]
-    measured = None
+    has_target = ~np.isnan(outcome.values) if outcome.values is not None else slice(0)
+    before = ""
     for column in table.columns:
-        if column.role is not Role.UNCERTAINTY or column is outcome or column.values is None:
-            measured = column if column.role is Role.VARIABLE or column is outcome else measured
-        elif (uncertain_of(column.name, names) or (measured and measured.name)) == outcome.name:
-            if (
-                outcome.values is not None
-                and ((column.values > 0) | np.isnan(outcome.values)).all()
-            ):
+        if column is outcome or column.role is Role.VARIABLE:
+            before = column.name
+        elif column.role is Role.UNCERTAINTY and column.kind is Kind.NUMBER:
+            owner = uncertain_of(column.name, names) or before
+            if owner == outcome.name and (_values(column)[has_target] > 0).all():
                 return column.name
     return None
 
@@ -237,8 +236,8 @@ def _check_features(
             raise InputError(f"{quoted(column.name)} is the target; take it out of the features.")
         if column.values is None:
             raise InputError(
-                f"Column {quoted(column.name)} cannot be a feature: {column.left_out or column.kind}; "
-                "leave it out."
+                f"Column {quoted(column.name)} cannot be a feature: "
+                f"{column.left_out or column.kind}; leave it out, or change its kind."
             )
         if column.problem:
             raise InputError(column.problem)

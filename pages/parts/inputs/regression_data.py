@@ -40,7 +40,7 @@ def choose() -> Chosen:
     with st.sidebar:
         source = controls.segments(SOURCE, width="stretch")
     if source == "by-hand":
-        data = by_hand.choose()
+        data = by_hand.choose(_take_table)
         return Chosen(data, f"{len(data.y)} points placed by hand", by_hand=True)
     if source == "upload":
         table = table_upload.choose()
@@ -48,3 +48,9 @@ def choose() -> Chosen:
     recipe = random_data.choose()
     data = jobs.compute(Recipe.generate, recipe, megabytes=recipe.megabytes)
     return Chosen(data, f"Random data, seed {recipe.seed}", recipe=recipe)
+
+
+def _take_table(pasted: str) -> None:
+    """A pasted table is the visitor's own work, so it stays out of the address."""
+    table_upload.paste(pasted)
+    address.current().set(SOURCE, "upload")

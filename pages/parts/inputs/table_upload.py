@@ -1,4 +1,4 @@
-"""An uploaded table and what was chosen for it. Both stay with the visitor across screens."""
+"""An uploaded or pasted table and what was chosen for it. Both stay with the visitor."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,6 +9,7 @@ from engine import InputError
 from engine.data.observations import RegressionData
 from engine.data.tables import (
     Kind,
+    Overrides,
     Table,
     default_features,
     default_sigma,
@@ -18,22 +19,20 @@ from engine.data.tables import (
     sheet_names,
     table_megabytes,
 )
+from engine.digest import digest
 from engine.progress import Progress
+from pages.parts.inputs import import_step
 from pages.parts.runtime import jobs
-from pages.parts.ui import controls, text, workspace
+from pages.parts.ui import controls, text, typing_in, workspace
 from pages.parts.ui.settings import Choice, Choices
 from pages.parts.ui.store import Store
 from pages.parts.ui.workspace import Upload
 
+FILE_TYPES = ["csv", "tsv", "tab", "txt", "dat", "data", "xlsx", "xlsm", "xlsb", "xls", "ods"]
+_EXPLAINED_TYPES = ["sav", "dta"]  # taken only to say what to do with them
 _KIND = "table"
+_PASTED = "Pasted table"
 _PREVIEW_COLUMNS = 100
-_DECIMAL = Choice(
-    "decimal",
-    "Decimal mark",
-    "",
-    "Only for values that read two ways, such as 1,234.",
-    {"": "Work it out", ".": "Point", ",": "Comma"},
-)
 _SHEET = Choice(
     "sheet", "Sheet", "", "One sheet is read at a time.", {"": "The first with a table"}
 )
@@ -42,7 +41,7 @@ _FEATURES = Choices(
     "features",
     "Features",
     [],
-    "The columns to predict from. Indices, dates and free text start left out.",
+    "The columns to predict from. Identifiers, uncertainties, dates and free text start left out.",
     {},
 )
 _UNCERTAINTY = Choice(
@@ -63,38 +62,45 @@ class Uploaded:
 
 
 def choose() -> Uploaded:
-    """Stops the page, with the reason in the main panel, unless there is a table to fit."""
+    """Stops the page at the import step, if the visitor opened it or the table cannot be fitted."""
     if not (files := workspace.uploads(_KIND)):
         text.notice(
             f"There is no table yet. If you had one open, upload it again. {workspace.LOST}"
         )
-        _uploader("A CSV, TSV, text or XLSX file")
+        _uploader("A CSV, text, Excel or OpenDocument file")
+        _paste_box("Or paste cells from a spreadsheet, with their names", "")
         st.stop()
     (file,) = files
     with st.sidebar:
         workspace.held(file.name, partial(workspace.current().replace, _KIND, []))
-        columns, reading = st.container(), st.container()
+        columns = st.container()
+        import_step.offer(file)
+        if file.name == _PASTED:
+            _paste_box("Pasted text", file.content.decode())
         _uploader("Another table")
-    preview = None
+    sheet = table = data = None
+    megabytes = table_megabytes(file.content)
     try:
-        with reading.expander("Reading the file"):
-            decimal = controls.menu(_DECIMAL, file.choices())
         with columns:
             sheet = _choose_sheet(file)
-        megabytes = table_megabytes(file.content)
-        table = jobs.compute(_read, file, sheet, decimal or None, megabytes=megabytes)
-        preview, sheet = table.preview, table.sheet or ""
+        table = jobs.compute(_read, file, import_step.overrides(file, sheet), megabytes=megabytes)
         with columns:
-            target, features = _choose_columns(table, file, sheet)
-            spread = _choose_uncertainty(table, target, file.choices(sheet, target or ""))
-        data = jobs.compute(select, table, target, features, *spread, megabytes=megabytes)
+            chosen = _choose_columns(table, file)
+        data = jobs.compute(select, table, *chosen, megabytes=megabytes)
     except InputError as error:
         text.problem(f"{file.name}: {error}")
-        if preview:
-            show_preview(preview)
+    if table is None or data is None or import_step.is_open(file):
+        import_step.show(file, sheet, table, data)
         st.stop()
-    source = file.name + f", sheet {sheet}" * (len(table.sheets) > 1)
-    return Uploaded(data, source, file.choices(sheet), preview)
+    source = file.name + f", sheet {table.sheet}" * (len(table.sheets) > 1)
+    return Uploaded(data, source, file.choices(table.sheet), table.preview)
+
+
+def paste(typed: str) -> None:
+    """Make `typed` the visitor's table."""
+    content = typed.encode(errors="replace")
+    files = [Upload(_PASTED, content, digest(content), "")] if typed.strip() else []
+    workspace.current().replace(_KIND, files)
 
 
 def show_preview(preview: dict[str, list[str]]) -> None:
@@ -107,14 +113,20 @@ def _uploader(label: str) -> None:
         _KIND,
         label,
         partial(workspace.current().replace, _KIND),
-        type=["csv", "tsv", "tab", "txt", "dat", "data", "xlsx", "xlsm"],
+        type=FILE_TYPES + _EXPLAINED_TYPES,
         help="A row for each observation. The file stays in memory and is shown to nobody else.",
     )
 
 
+def _paste_box(label: str, held: str) -> None:
+    example = "t\tcounts\tσ\n0\t412\t20\n10\t247\t16"
+    name = "pasted" if held else "paste"
+    typing_in.box(name, label, held, paste, height=150, placeholder=example)
+
+
 def _choose_sheet(file: Upload) -> str | None:
     """Drawn before any sheet is read, so that one without a table can be left again."""
-    names = jobs.compute(_sheet_names, file)
+    names = jobs.compute(_sheet_names, file, megabytes=table_megabytes(file.content))
     if len(names) < 2:
         return None
     options = {**_SHEET.options, **_as_options(names)}
@@ -125,38 +137,47 @@ def _sheet_names(file: Upload) -> list[str]:
     return sheet_names(file.content)
 
 
-def _read(file: Upload, sheet: str | None, decimal: str | None, progress: Progress) -> Table:
-    return read_table(file.content, sheet, decimal, progress)
+def _read(file: Upload, given: Overrides, progress: Progress) -> Table:
+    return read_table(file.content, progress=progress, given=given)
 
 
-def _choose_columns(table: Table, file: Upload, sheet: str) -> tuple[str | None, list[str] | None]:
-    """None where there is nothing to offer, so that `select` gives the reason."""
+def _choose_columns(
+    table: Table, file: Upload
+) -> tuple[str | None, list[str] | None, str | None, str | None]:
+    """The arguments of `select`. None where there is nothing to offer, so that it says why."""
     numeric = [column.name for column in table.columns if column.kind is Kind.NUMBER]
     if not numeric:
-        return None, None
-    setting = replace(_TARGET, default=default_target(table), options=_as_options(numeric))
-    target = controls.menu(setting, file.choices(sheet))
-    default = [column.name for column in default_features(table, target)]
+        return None, None, None, None
+    store, usual = file.choices(table.sheet), default_target(table)
+    options = _as_options(numeric if usual in numeric else [*numeric, usual])
+    target = controls.menu(replace(_TARGET, default=usual, options=options), store)
+    features_place = st.container()
+    others = [name for name in numeric if name != target]
+    use, spread = _choose_uncertainty(table, target, others, file.choices(table.sheet, target))
+    default = [column.name for column in default_features(table, target, spread)]
     offered = [c.name for c in table.columns if c.values is not None and c.name != target]
-    features = controls.multiselect(
-        replace(_FEATURES, default=default, options=_as_options(offered)),
-        file.choices(sheet, target),
-    )
-    return target, None if features == default else features
+    # The features that were chosen stay, but for any that can no longer be one.
+    if any(chosen := store.texts.get(_FEATURES.key, [])):
+        store.texts[_FEATURES.key] = [name for name in chosen if name in offered] or default
+    with features_place:
+        setting = replace(_FEATURES, default=default, options=_as_options(offered))
+        features = controls.multiselect(setting, store)
+    sigma, weights = (spread if use == each else None for each in ("sigma", "weights"))
+    return target, None if features == default else features, sigma, weights
 
 
 def _choose_uncertainty(
-    table: Table, target: str | None, store: Store
-) -> tuple[str | None, str | None]:
-    """The column of σ and the column of weights. At least one is None."""
-    names = [c.name for c in table.columns if c.kind is Kind.NUMBER and c.name != target]
+    table: Table, target: str, names: list[str], store: Store
+) -> tuple[str, str | None]:
+    """Whether the column holds "sigma" or "weights", and its name."""
     options = dict(_UNCERTAINTY.options)
     options |= {f"sigma:{name}": f"{name}, as σ" for name in names}
     options |= {f"weights:{name}": f"{name}, as weights" for name in names}
-    usual = default_sigma(table, target) if target else None
-    setting = replace(_UNCERTAINTY, default=f"sigma:{usual}" if usual else "", options=options)
-    use, _, name = controls.menu(setting, store).partition(":")
-    return name if use == "sigma" else None, name if use == "weights" else None
+    usual = default_sigma(table, target)
+    default = f"sigma:{usual}" if usual in names else ""
+    chosen = controls.menu(replace(_UNCERTAINTY, default=default, options=options), store)
+    use, _, name = chosen.partition(":")
+    return use, name or None
 
 
 def _as_options(names: list[str]) -> dict[str, str]:

@@ -73,8 +73,8 @@ def _text(cell: object) -> str:
 if __name__ == "__main__":
     try:
         answer = read(*pickle.load(sys.stdin.buffer))
-    except MemoryError:
-        raise
-    except BaseException:  # a panic of calamine's is no Exception
+    except BaseException as error:  # a panic of calamine's is no Exception
+        if isinstance(error, MemoryError) or "limit exceeded" in str(error):
+            raise  # no answer at all means that the sheet is too large
         answer = {}
     pickle.dump(answer, sys.stdout.buffer)

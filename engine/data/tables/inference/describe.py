@@ -159,7 +159,7 @@ def _formats(
             if (words := labels.spellings(cells)) is None:
                 raise InputError(
                     f"Column {quoted(name)} has over {MAX_CATEGORIES} values, "
-"too many for a category."
+                    "too many for a category."
                 )
             format = format or labels.case_format(words)
         formatted.append(replace(field, format=format, problem=field.problem or problem))

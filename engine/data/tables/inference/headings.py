@@ -115,8 +115,7 @@ def _aligned(header: Row, body: list[Row], spaced: bool) -> Row:
         and first.endswith(("#", "%", "//", ":"))
         and (
             len(header) > width
-            or (first == "#"
-            and any(row[0] != str(n) for n, row in enumerate(body, 1)))
+            or (first == "#" and any(row[0] != str(n) for n, row in enumerate(body, 1)))
         )
     ):
         header = header[1:]

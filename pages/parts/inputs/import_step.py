@@ -1,0 +1,230 @@
+"""The import step: a table's description over the file's own cells, and a control for each part."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+import streamlit as st
+
+from engine import InputError
+from engine.data.observations import RegressionData
+from engine.data.tables import Column, Kind, Overrides, Role, Table, first_rows, table_megabytes
+from engine.data.tables.description import (
+    ENCODINGS,
+    FORMATS,
+    SEPARATORS,
+    column_letters,
+    parse_codes,
+    parse_rows,
+    parse_span,
+)
+from engine.progress import Progress
+from pages.parts.inputs import import_grid
+from pages.parts.runtime import jobs
+from pages.parts.ui import controls, listing, typing_in
+from pages.parts.ui.settings import Choice, Switch, Text
+from pages.parts.ui.store import Store
+from pages.parts.ui.workspace import Upload
+
+Value = TypeVar("Value")
+
+_LONGEST = 1_000
+_WIDTH = 140
+_AUTOMATIC = "Automatic"
+_OPEN = Switch("import", "Import step", False, "See how the file is read, and change any guess.")
+
+_HEADER = Text("header", "Header rows", "", "Such as 5, or 1-2, or none.", _LONGEST)
+_ROWS = Text("rows", "Rows of data", "", "Such as 6-120, or 6- for all from there.", _LONGEST)
+_COLUMNS = Text("columns", "Columns", "", "Such as B-D.", _LONGEST)
+_SKIP = Text("skip", "Rows to skip", "", "Totals and the like, such as 2, 14, or none.", _LONGEST)
+_DECIMAL = Choice(
+    "decimal",
+    "Decimal mark",
+    "",
+    "Only for values that read two ways, such as 1,234.",
+    {".": "Point", ",": "Comma"},
+)
+_SEPARATOR = Choice(
+    "separator",
+    "Separator",
+    "",
+    "",
+    {name: name.replace("-", " ").capitalize() for name in SEPARATORS.values()},
+)
+_ENCODING = Choice("encoding", "Encoding", "", "Change it if the names look garbled.", ENCODINGS)
+
+_COLUMN = Choice("column", "Column", "", "", {})
+_KIND = Choice("kind", "Kind", "", "", import_grid.KINDS)
+_ROLE = Choice(
+    "role",
+    "Role",
+    "",
+    "Only a variable is the target or a feature without being chosen.",
+    {**{role: role.capitalize() for role in Role}, Role.IGNORED: "Left out"},
+)
+_FORMAT = Choice("format", "Format", "", "", {})
+_MISSING = Text("missing", "Missing codes", "", "Such as -99; 9999.", _LONGEST)
+_FILL_DOWN = Switch("fill", "Fill down", False, "An empty cell repeats the one above.")
+
+
+def offer(file: Upload) -> None:
+    controls.switch(_OPEN, file.choices())
+
+
+def is_open(file: Upload) -> bool:
+    return file.choices().get(_OPEN)
+
+
+def overrides(file: Upload, sheet: str | None) -> Overrides:
+    """What the visitor has changed. Raises `InputError` for a range that cannot be read."""
+    store, columns = _stores(file, sheet)
+
+    def typed(setting: Text, parse: Callable[[str], Value]) -> Value | None:
+        return parse(store.get(setting)) if store.get(setting).strip() else None
+
+    def by_column(key: str, parse: Callable[[str], Value]) -> dict[str, Value]:
+        parts = ((held.partition(":"), texts[-1]) for held, texts in columns.texts.items())
+        return {name: parse(text) for (part, _, name), text in parts if part == key}
+
+    kinds = by_column(_KIND.key, Kind)
+    # A format belongs to the kind that it was chosen for.
+    formats = {
+        name: format
+        for name, format in by_column(_FORMAT.key, str).items()
+        if name not in kinds or format in FORMATS.get(kinds[name], ())
+    }
+    return replace(
+        _file_overrides(store, sheet),
+        header_rows=typed(_HEADER, parse_rows),
+        rows=typed(_ROWS, parse_span),
+        columns=typed(_COLUMNS, parse_span),
+        skipped_rows=typed(_SKIP, parse_rows),
+        kinds=kinds,
+        formats=formats,
+        missing=by_column(_MISSING.key, parse_codes),
+        fill_down=by_column(_FILL_DOWN.key, "true".__eq__),
+        roles=by_column(_ROLE.key, Role),
+    )
+
+
+def show(file: Upload, sheet: str | None, table: Table | None, data: RegressionData | None) -> None:
+    """`table` is None if the file could not be read, and `data` if it could not be fitted."""
+    store, columns = _stores(file, sheet)
+    rows = table.head if table else None
+    if rows is None:
+        with suppress(InputError):
+            megabytes = table_megabytes(file.content)
+            rows = jobs.compute(_rows, file, _file_overrides(store, sheet), megabytes=megabytes)
+    if rows is None and not store.texts:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("How the file is read", anchor=False, width="content")
+        st.caption(f"{len(data.y):,} of {table.rows:,} rows are used." if table and data else "")
+        if store.texts or columns.texts:
+            st.button("Undo changes", on_click=_clear, args=(store, columns), type="tertiary")
+        if data:
+            st.button(
+                "Show the fit", on_click=file.choices().set, args=(_OPEN, False), type="primary"
+            )
+    setting = column = None
+    if table and table.columns:
+        usual = next((c for c in table.columns if c.problem), table.columns[0])
+        options = {
+            str(c.position): f"{column_letters(c.position)}: {c.name}" for c in table.columns
+        }
+        setting = replace(_COLUMN, default=str(usual.position), options=options)
+        position = file.choices().get(setting)
+        column = next(c for c in table.columns if str(c.position) == position)
+    if rows:
+        on_column = partial(file.choices().set, setting) if setting else lambda _: None
+        import_grid.show(rows, table, data, column, on_column)
+    if setting and column:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            controls.menu(setting, file.choices(), width=_WIDTH)
+            # It stays the chosen one even when its problem is settled.
+            file.choices().texts[setting.key] = [str(column.position)]
+            _column_controls(column, columns)
+    with st.container(horizontal=True, gap="xsmall"):
+        _file_controls(store, table, is_text=not (table.sheet if table else sheet))
+    if data:
+        listing.remarks(data.account())
+
+
+def _stores(file: Upload, sheet: str | None) -> tuple[Store, Store]:
+    """The choices for the file, and those for its columns, which last as long as their names."""
+    store = file.choices("import", sheet or "", "")
+    naming = (
+        "".join(store.texts.get(s.key, [])) for s in (_HEADER, _COLUMNS, _SEPARATOR, _ENCODING)
+    )
+    return store, file.choices("import", sheet or "", *naming)
+
+
+def _file_overrides(store: Store, sheet: str | None) -> Overrides:
+    separators = {name: sign for sign, name in SEPARATORS.items()}
+    return Overrides(
+        sheet=sheet,
+        encoding=store.get(_ENCODING) or None,
+        separator=separators.get(store.get(_SEPARATOR)),
+        decimal=store.get(_DECIMAL) or None,
+    )
+
+
+def _rows(file: Upload, given: Overrides, progress: Progress) -> list[list[str]]:
+    return first_rows(file.content, given, progress)
+
+
+def _clear(*stores: Store) -> None:
+    for store in stores:
+        store.texts.clear()
+
+
+def _column_controls(column: Column, store: Store) -> None:
+    """Each control starts at what the column has now."""
+
+    def menu(setting: Choice, now: str, options: Mapping[str, str], width: int) -> None:
+        key = f"{setting.key}:{column.name}"
+        controls.menu(replace(setting, key=key, default=now, options=options), store, width=width)
+
+    menu(_KIND, column.kind.value, _KIND.options, 115)
+    if formats := {
+        value: words[0].upper() + words[1:] for value, words in FORMATS.get(column.kind, {}).items()
+    }:
+        now = "" if column.problem else column.format
+        unset = {} if now else {"": "Choose one" if column.problem else "As written"}
+        menu(_FORMAT, now, unset | formats, 200)
+    menu(_ROLE, column.role.value, {str(role): label for role, label in _ROLE.options.items()}, 125)
+    missing = replace(
+        _MISSING, key=f"{_MISSING.key}:{column.name}", default="; ".join(column.missing)
+    )
+    typing_in.line(missing, store, width=125, placeholder="none")
+    key = f"{_FILL_DOWN.key}:{column.name}"
+    controls.switch(replace(_FILL_DOWN, key=key, default=column.fill_down), store)
+
+
+def _file_controls(store: Store, table: Table | None, is_text: bool) -> None:
+    """Each control is empty until it is changed, and shows the guess in its place."""
+    guesses = _guesses(table) if table else {}
+    for setting in _HEADER, _ROWS, _COLUMNS, _SKIP:
+        typing_in.line(setting, store, width=120, placeholder=guesses.get(setting.key, _AUTOMATIC))
+    for menu in (_DECIMAL, _SEPARATOR, _ENCODING) if is_text else (_DECIMAL,):
+        guess = "" if store.get(menu) else menu.options.get(guesses.get(menu.key, ""), "")
+        options = {"": f"{guess} (guess)" if guess else _AUTOMATIC, **menu.options}
+        controls.menu(replace(menu, options=options), store, width=_WIDTH)
+
+
+def _guesses(table: Table) -> dict[str, str]:
+    described, layout = table.description, table.description.layout
+    marks = {column.format for column in table.columns} & set(_DECIMAL.options)
+    return {
+        _HEADER.key: ", ".join(map(str, layout.header_rows)) or "none",
+        _ROWS.key: f"{layout.first_row}-{described.last_row}",
+        _COLUMNS.key: "-".join(map(column_letters, (layout.columns[0], layout.columns[-1]))),
+        _SKIP.key: ", ".join(map(str, described.skipped_rows[:20])) or "none",
+        _DECIMAL.key: marks.pop() if len(marks) == 1 else "",
+        _SEPARATOR.key: SEPARATORS.get(described.separator, ""),
+        _ENCODING.key: next(
+            (name for name in ENCODINGS if described.encoding.startswith(name)), ""
+        ),
+    }
