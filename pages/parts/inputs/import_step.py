@@ -31,9 +31,11 @@ from pages.parts.ui.workspace import Upload
 Value = TypeVar("Value")
 
 _LONGEST = 1_000
-_WIDTH = 140
+_WIDTH, _NARROW = 135, 112
 _AUTOMATIC = "Automatic"
-_OPEN = Switch("import", "Import step", False, "See how the file is read, and change any guess.")
+_OPEN = Switch(
+    "import", "Check the import", False, "See how the file is read, and change any guess."
+)
 
 _HEADER = Text("header", "Header rows", "", "Such as 5, or 1-2, or none.", _LONGEST)
 _ROWS = Text("rows", "Rows of data", "", "Such as 6-120, or 6- for all from there.", _LONGEST)
@@ -62,7 +64,7 @@ _ROLE = Choice(
     "Role",
     "",
     "Only a variable is the target or a feature without being chosen.",
-    {**{role: role.capitalize() for role in Role}, Role.IGNORED: "Left out"},
+    {**{role: role.capitalize() for role in Role}, Role.IGNORED: "If chosen"},
 )
 _FORMAT = Choice("format", "Format", "", "", {})
 _MISSING = Text("missing", "Missing codes", "", "Such as -99; 9999.", _LONGEST)
@@ -70,7 +72,11 @@ _FILL_DOWN = Switch("fill", "Fill down", False, "An empty cell repeats the one a
 
 
 def offer(file: Upload) -> None:
-    controls.switch(_OPEN, file.choices())
+    """The button that opens the step, or closes it again."""
+    toggle = partial(file.choices().set, _OPEN, not is_open(file))
+    st.button(
+        _OPEN.label, help=_OPEN.help, on_click=toggle, icon=":material/table:", width="stretch"
+    )
 
 
 def is_open(file: Upload) -> bool:
@@ -207,10 +213,12 @@ def _file_controls(store: Store, table: Table | None, is_text: bool) -> None:
     """Each control is empty until it is changed, and shows the guess in its place."""
     guesses = _guesses(table) if table else {}
     for setting in _HEADER, _ROWS, _COLUMNS, _SKIP:
-        typing_in.line(setting, store, width=120, placeholder=guesses.get(setting.key, _AUTOMATIC))
+        typing_in.line(
+            setting, store, width=_NARROW, placeholder=guesses.get(setting.key, _AUTOMATIC)
+        )
     for menu in (_DECIMAL, _SEPARATOR, _ENCODING) if is_text else (_DECIMAL,):
         guess = "" if store.get(menu) else menu.options.get(guesses.get(menu.key, ""), "")
-        options = {"": f"{guess} (guess)" if guess else _AUTOMATIC, **menu.options}
+        options = {"": f"Auto: {guess}" if guess else _AUTOMATIC, **menu.options}
         controls.menu(replace(menu, options=options), store, width=_WIDTH)
 
 

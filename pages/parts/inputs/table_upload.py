@@ -119,7 +119,7 @@ def _uploader(label: str) -> None:
 
 
 def _paste_box(label: str, held: str) -> None:
-    example = "t\tcounts\tσ\n0\t412\t20\n10\t247\t16"
+    example = "t, counts, σ\n0, 412, 20\n10, 247, 16"
     name = "pasted" if held else "paste"
     typing_in.box(name, label, held, paste, height=150, placeholder=example)
 

@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.tables.files.source import Grid
 from engine.data.tables.values.cells import Cells
-from engine.data.tables.values.spelling import is_missing, is_value, quoted
+from engine.data.tables.values.spelling import is_garbled, is_missing, is_value, quoted
 from engine.errors import InputError
 
 _TAIL_ROWS = 60
@@ -25,7 +25,10 @@ def count_rows(grid: Grid) -> int:
     for at in reversed(range(len(rows))):
         words = [cell for cell in rows[at] if cell.strip()]
         is_label = bool(words) and any(words[0] in row for row in rows[:at])
-        is_data = any(is_value(word) or is_missing(word) for word in words) or is_label
+        is_data = (
+            any(is_value(word) or is_garbled(word) or is_missing(word) for word in words)
+            or is_label
+        )
         if is_data or len(words) > max(1, len(grid.columns) / 2) or start + at in grid.misshapen:
             return start + at + 1 if any(is_value(c) for row in rows for c in row) else end
     return end

@@ -8,7 +8,7 @@ from itertools import groupby
 from engine.data.tables.description import Layout, Overrides, Span
 from engine.data.tables.files.source import Row
 from engine.data.tables.inference import headings
-from engine.data.tables.values.spelling import is_missing, is_value
+from engine.data.tables.values.spelling import is_garbled, is_missing, is_value
 from engine.errors import InputError
 
 _RUN = 3  # rows in sequence that look like data; a single one may be an export detail
@@ -142,11 +142,11 @@ class _Rows:
     def _is_mistyped(self, index: int) -> bool:
         """Whether a row that is no clean data was meant as data."""
         row = [cell for cell in self.rows[index] if cell]
-        if len(row) == self.width == 2 and row[1] in self._values(index):
-            return is_value(row[1]) and not headings.is_year(row[1])
-        return all(
-            re.fullmatch(r"[-+.\d][^\sa-z]*\w?[\s\d.,;-]*", cell) for cell in row
-        ) and not self._is_data(index)
+        is_point = len(row) == self.width == 2 and is_value(row[1]) and not headings.is_year(row[1])
+        is_numeric = all(map(is_garbled, row)) or (
+            is_point and self.numeric == [0, 1] and row[0][-1] != ":"
+        )
+        return is_numeric and not self._is_data(index)
 
     def _names_groups(self, index: int) -> bool:
         return index in self.filled and any(self.rows[index][1:]) and not self._is_comment(index)
@@ -161,17 +161,11 @@ class _Rows:
 
     def _numbered_header(self, data: list[int], first: int) -> int | None:
         for at, index in enumerate(data):
-            if index > first:
+            above = self._values(index - 1) if index - 1 in self.filled else []
+            if index > first or (len(above) == len(self.numeric) and self._names_groups(index - 1)):
                 break
-            above = self.rows[index - 1][: self.width] if index - 1 in self.filled else []
-            if (
-                len(above) == self.width
-                and headings.has_words(above[1:])
-                and headings.is_complete(above, self.numeric)
-            ):
-                break
-            row, following = self.rows[index], [self.rows[other] for other in data[at + 1 :]]
-            if headings.are_numbers(row, following, self.numeric):
+            following = [self.rows[other] for other in data[at + 1 :]]
+            if headings.are_numbers(self.rows[index], following, self.numeric):
                 return index
         return None
 

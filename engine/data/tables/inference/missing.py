@@ -54,7 +54,7 @@ def _stands_out(code: str, count: int, others: Floats, is_known: bool) -> bool:
     has_other_sign = value < 0 <= levels[0]
     digits = sum(map(str.isdigit, code))
     if is_known:
-        return bool(is_apart and (has_other_sign or gap > span))
+        return bool(has_other_sign or gap > span)
     if digits == 1 or _ROUND.fullmatch(code):
         is_often = has_other_sign and count >= 5 and digits > 1
         return bool(

@@ -38,9 +38,9 @@ _LIKELY = (
     r"|(?:std|st|standard)[ ._]*(?:dev(?:iation)?|err(?:or)?)"
 )
 _UNCERTAINTY = re.compile(
-    rf"(?:(?P<before>.*?)[ _.-]+|(?P<letter>[xy]))??(?:(?P<sure>{_SURE})|{_LIKELY})"
+    rf"(?:(?P<before>.*?)[ _.]+|(?P<letter>[xy]))??(?:(?P<sure>{_SURE})|{_LIKELY})"
     r"(?:[ _.]+(?:of |in |on )?(?P<after>.*))?"
-    r"|(?:σ|±|sigma)(?P<joined>\w{1,2})|(?:u_|u\(|d_?|δ ?|delta[ _])(?P<of>[^)]+)\)?"
+    r"|(?:σ|±|sigma)(?P<joined>\w{1,2})|(?:u_|u\(|d_|d(?=.$)|δ ?|delta[ _])(?P<of>[^)]+)\)?"
 )
 _UNIT = re.compile(r"(?<!^u)\s*[(\[][^)\]]*[)\]]$| / .*")
 
@@ -88,9 +88,8 @@ def uncertain_of(name: str, names: list[str]) -> str | None:
     owner = next(filter(None, found.group("before", "letter", "after", "joined", "of")), "")
     inside = re.search(r"[(\[](.*)[)\]]$", folded(name))  # as in σ(counts)
     owners = {_bare(other): other for other in names if other != name}
-    if found["of"]:  # dx beside x, but not day beside ay
-        is_word = name[:1] == "d" and name[1:].isalpha() and len(owner) > 1 and name.islower()
-        return None if is_word else owners.get(owner)
+    if found["of"]:  # such as dx, but only beside x
+        return None if name.startswith("D") and len(name) == 2 else owners.get(owner)
     if not owner and len(names) < 3 and not found["sure"]:
         return None  # of two columns, "error" is what was measured
     if not owner:

@@ -14,10 +14,11 @@ from engine.data.tables.values.spelling import folded
 
 _TOTAL = (
     r"(?:.*[ (])?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|insgesamt|جمع|مجموع|المجموع"
-    r"|итого|всего|合计|合計)(?:[ :)].*)?|all(?: .*)?|overall|world|کل"
+    r"|итого|всего|合计|合計)(?:[ :)].*)?"
 )
 _STATISTICS: dict[str, tuple[Callable[[Floats], float], ...]] = {
     _TOTAL: (np.sum, np.mean),
+    "all(?: .*)?|overall|world|کل": (np.sum, np.mean),
     r"(?:.* )?(?:mean|average|avg|mittelwert|moyenne|media|promedio|میانگین)(?: .*)?": (np.mean,),
     "median": (np.median,),
     "min(?:imum)?": (np.min,),
@@ -66,10 +67,11 @@ def _labelled(labels: dict[int, str], numbers: list[Floats]) -> list[int]:
             [_rounds_to(s, v) for s in summaries(pattern, j, start, stop)]
             for j, v in stated.items()
         ]
-        if pattern == _TOTAL and any(
-            hit[:1] == [True] and v for hit, v in zip(hits, stated.values(), strict=True)
-        ):
-            return True  # rates and years beside it do not add up
+        # Rates and years do not add up, so one sum will do, unless it is small enough for chance.
+        least = 1 if _PLAIN_TOTAL.fullmatch(labels[row]) else 20
+        sums = (v for hit, v in zip(hits, stated.values(), strict=True) if hit and hit[0])
+        if pattern == _TOTAL and any(abs(value) >= least for value in sums):
+            return True
         return 2 * sum(map(any, hits)) > len(stated)
 
     verdicts = defaultdict(list)

@@ -9,7 +9,19 @@ NO_VALUE = frozenset(
     | {"\\n", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )
 # Among words, these may be categories of their own.
-NO_NUMBER = NO_VALUE | {"none", "missing", "unknown", "nd", "n.d.", "...", "…", "***", "****"}
+NO_NUMBER = NO_VALUE | {
+    "none",
+    "missing",
+    "unknown",
+    "nd",
+    "n.d.",
+    "...",
+    "…",
+    "*",
+    "**",
+    "***",
+    "****",
+}
 TRUTH = {"true": "1", "false": "0"}
 CURRENCY = "[A-Z]{0,2}[$¢£¤¥₠-₿﷼]"
 INFINITY = "[+-]?(?:inf|infinity|∞)"
@@ -111,6 +123,11 @@ def is_bound(cell: str) -> bool:
 def is_value(cell: str) -> bool:
     """Whether a cell holds a number, a date or the like, rather than a name."""
     return is_number(cell) or is_date(cell) or is_bound(cell) or cell.strip().lower() in TRUTH
+
+
+def is_garbled(cell: str) -> bool:
+    """Whether a cell is made of digits and marks, as a number or a mistyped one is."""
+    return bool(re.fullmatch(r"[-+.]?\d[\d\s.,;:'-]*", cell.strip()))
 
 
 def any_of(words: Iterable[str]) -> str:
