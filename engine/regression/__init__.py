@@ -1,4 +1,4 @@
-"""Linear least squares: exact solutions, their statistics, and gradient descent."""
+"""Least squares: exact linear solutions, curves, their statistics, and gradient descent."""
 
 from engine.regression.analysis.cross_validation import (
     ErrorCurves,
@@ -14,9 +14,21 @@ from engine.regression.analysis.diagnostics import (
     qq_points,
     residuals,
 )
-from engine.regression.analysis.inference import Bands, Inference, Unavailable, infer
+from engine.regression.analysis.inference import (
+    INFLUENTIAL,
+    AnyFit,
+    Bands,
+    Inference,
+    Unavailable,
+    error_statement,
+    infer,
+)
 from engine.regression.analysis.script import numpy_script
 from engine.regression.analysis.textbook import Working, correct_digits, working
+from engine.regression.curves.log_line import LogLine, has_log_line, log_line
+from engine.regression.curves.result import CurveFit
+from engine.regression.curves.shapes import CURVES
+from engine.regression.curves.solve import fit_curve
 from engine.regression.descent.contours import Contours, MovingLine, loss_contours, moving_line
 from engine.regression.descent.crossover import (
     CROSSOVER_MEGABYTES,
@@ -41,8 +53,10 @@ from engine.regression.synthetic import Recipe, random_data
 
 __all__ = [
     "CROSSOVER_MEGABYTES",
+    "CURVES",
     "FIXED_FEATURES",
     "FIXED_ROWS",
+    "INFLUENTIAL",
     "MAX_DEGREE",
     "MAX_LOCAL_RESIDUALS",
     "MAX_RATE",
@@ -52,15 +66,18 @@ __all__ = [
     "MIN_RATE",
     "STARTS",
     "TUTORIAL_ROWS",
+    "AnyFit",
     "Bands",
     "Contours",
     "Crossover",
+    "CurveFit",
     "Descent",
     "ErrorCurves",
     "Fit",
     "Inference",
     "Landscape",
     "LocalFit",
+    "LogLine",
     "MovingLine",
     "Rates",
     "Recipe",
@@ -75,12 +92,16 @@ __all__ = [
     "descent_megabytes",
     "error_by_bandwidth",
     "error_by_degree",
+    "error_statement",
+    "fit_curve",
     "fit_megabytes",
     "gradient_descent",
     "grid",
+    "has_log_line",
     "infer",
     "learning_rates",
     "local_fit",
+    "log_line",
     "loss_contours",
     "loss_landscape",
     "measure_crossover",

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.checks import whole_number
 from engine.data.observations import RegressionData
 from engine.errors import InputError
@@ -17,6 +17,7 @@ from engine.regression.exact.result import Fit
 from engine.regression.exact.solve import MAX_DEGREE, Degree, normal_equation
 from engine.regression.local import LocalFit, unscored_local_fit
 from engine.regression.sampling import random_rows
+from engine.regression.weighting import Weighting
 
 Setting = TypeVar("Setting")
 
@@ -49,7 +50,8 @@ def degrees_to_try(data: RegressionData, degree: int = 1) -> list[list[int]]:
     data
         The rows to be fitted. Its 0/1 columns stay at degree 1.
     degree
-        One that must be reached in any case, as must 2.
+        One to go on to, as far as the rows of a fold can determine its terms. A model of up to
+        20 terms is always reached.
 
     Returns
     -------
@@ -64,7 +66,9 @@ def degrees_to_try(data: RegressionData, degree: int = 1) -> list[list[int]]:
     terms = min(_USUAL_TERMS, 2 * len(data.y) // 3)
     top = max(degree, min(_USUAL_DEGREES, terms // data.X.shape[1]), 2)
     highest = data.degrees(top)
-    return [[min(each, tried) for each in highest] for tried in range(1, top + 1)]
+    models = [[min(each, tried) for each in highest] for tried in range(1, top + 1)]
+    supported = max(min(len(data.y), _POLYNOMIAL_ROWS) * (FOLDS - 1) // FOLDS - 1, MAX_DEGREE)
+    return models[:1] + [model for model in models[1:] if sum(model) <= supported]
 
 
 def error_by_degree(
@@ -74,6 +78,7 @@ def error_by_degree(
     intercept: bool = True,
     ridge: float = 0.0,
     progress: Progress = silent,
+    weights: ArrayLike | None = None,
 ) -> ErrorCurves:
     """Cross-validate polynomial fits in five folds, on up to 5,000 rows.
 
@@ -91,6 +96,8 @@ def error_by_degree(
         The penalty of each.
     progress
         Called with the share done; raising from it stops the work.
+    weights
+        One for each row. They weight both the fits and their errors.
 
     Returns
     -------
@@ -102,10 +109,15 @@ def error_by_degree(
         For what `normal_equation` refuses, fewer than three rows, or no degrees.
     """
 
-    def fit(X: Floats, y: Floats, degree: Degree) -> Fit:
-        return normal_equation(X, y, intercept, degree, ridge)
+    X, y = as_problem(X, y)
+    weighting = None if weights is None else Weighting.from_weights(weights, len(y))
+    given = None if weights is None else np.broadcast_to(np.ravel(weights), len(y))
 
-    return _cross_validate(fit, *as_problem(X, y), degrees, _POLYNOMIAL_ROWS, progress)
+    def fit(rows: Ints, degree: Degree) -> Fit:
+        own = None if given is None else given[rows]
+        return normal_equation(X[rows], y[rows], intercept, degree, ridge, weights=own)
+
+    return _cross_validate(fit, X, y, degrees, _POLYNOMIAL_ROWS, progress, weighting)
 
 
 def error_by_bandwidth(
@@ -133,16 +145,22 @@ def error_by_bandwidth(
     InputError
         For what `local_fit` refuses, fewer than three rows, or no bandwidths.
     """
-    return _cross_validate(unscored_local_fit, *as_problem(X, y), bandwidths, _LOCAL_ROWS, progress)
+    X, y = as_problem(X, y)
+
+    def fit(rows: Ints, bandwidth: float) -> LocalFit:
+        return unscored_local_fit(X[rows], y[rows], bandwidth)
+
+    return _cross_validate(fit, X, y, bandwidths, _LOCAL_ROWS, progress)
 
 
 def _cross_validate(
-    fit: Callable[[Floats, Floats, Setting], Fit | LocalFit],
+    fit: Callable[[Ints, Setting], Fit | LocalFit],
     X: Floats,
     y: Floats,
     settings: Sequence[Setting],
     row_limit: int,
     progress: Progress,
+    weighting: Weighting | None = None,
 ) -> ErrorCurves:
     if len(y) < _FEWEST_ROWS:
         raise InputError(f"Holding rows out takes at least {_FEWEST_ROWS} of them; add rows.")
@@ -152,13 +170,14 @@ def _cross_validate(
     require_in_range(y, "y")
     rows = random_rows(len(y), row_limit)
     X, y, folds = X[rows], y[rows], min(FOLDS, len(rows))
+    shares = weighting.roots[rows] ** 2 if weighting else 1.0
     fold_of = np.random.RandomState(0).permutation(len(y)) % folds
     training, held_out = np.zeros((2, len(settings)))
     for index, setting in enumerate(settings):
         for fold in range(folds):
             progress((index + fold / folds) / len(settings), "Fitting with rows held out")
             seen = fold_of != fold
-            squares = (fit(X[seen], y[seen], setting).predict(X) - y) ** 2
+            squares = shares * (fit(rows[seen], setting).predict(X) - y) ** 2
             training[index] += squares[seen].sum() / (len(y) * (folds - 1))
             held_out[index] += squares[~seen].sum() / len(y)
     best = int(np.argmax(held_out <= held_out.min() + _TIE * y.var()))

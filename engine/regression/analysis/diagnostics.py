@@ -9,8 +9,8 @@ from engine.arrays import Floats, Ints
 from engine.checks import real_array
 from engine.errors import InputError
 from engine.progress import Progress, silent, stage
+from engine.regression.analysis.inference import AnyFit
 from engine.regression.exact.cross_products import CrossProducts
-from engine.regression.exact.result import Fit
 from engine.regression.local import LocalFit
 from engine.regression.sampling import grid, plot_sample
 from engine.regression.scaling import standardise
@@ -39,7 +39,7 @@ class Surface:
 
 
 def residuals(
-    fit: Fit | LocalFit,
+    fit: AnyFit,
     X: ArrayLike,
     y: ArrayLike,
     limit: int | None = None,
@@ -50,7 +50,7 @@ def residuals(
     Parameters
     ----------
     fit
-        From `normal_equation` or `local_fit`.
+        From `normal_equation`, `fit_curve` or `local_fit`.
     X
         The features that it was fitted to, shape (rows, features).
     y
@@ -112,7 +112,7 @@ def qq_points(values: ArrayLike) -> tuple[Floats, Floats]:
     return ndtri((ranks + 0.5) / count), scaling.apply(np.sort(values)[ranks])
 
 
-def prediction_surface(fit: Fit | LocalFit, X: ArrayLike, steps: int = 25) -> Surface:
+def prediction_surface(fit: AnyFit, X: ArrayLike, steps: int = 25) -> Surface:
     """Predict on a grid over two features.
 
     Parameters

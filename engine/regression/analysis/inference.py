@@ -1,4 +1,4 @@
-"""Standard errors, tests and bands, for independent normal errors of constant variance."""
+"""Standard errors, tests and bands, for independent normal errors: alike, or as weights say."""
 
 from dataclasses import dataclass, field
 
@@ -7,13 +7,21 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
 from engine.checks import real_number
+from engine.errors import InputError
 from engine.progress import Progress, silent, stage
+from engine.regression.checks import as_flag, as_problem
+from engine.regression.curves.result import CurveFit
 from engine.regression.exact.compensated import EPSILON
 from engine.regression.exact.refinement import residual_moments
 from engine.regression.exact.result import Fit
 from engine.regression.local import LocalFit
+from engine.regression.weighting import Weighting
 
+AnyFit = Fit | CurveFit | LocalFit
+
+INFLUENTIAL = 0.5  # the Cook's distance from which a row is worth a look
 _CANCELLATION = 1e4  # 4 of a double's 16 digits
+_SURPRISING = 0.005
 
 
 @dataclass(frozen=True)
@@ -53,9 +61,14 @@ class Inference:
     lower
         With `upper`, the confidence interval at `level`, of `critical_t` standard errors.
     residual_sd
-        The estimate of the noise, on `degrees_of_freedom`.
+        The estimate of the noise, on `degrees_of_freedom`; with weights, for a row of weight 1.
+    rescaled
+        Whether the errors come from the scatter about the fit, and not from σ as given.
+    chi_squared
+        Σ weight · residual². If the weights are 1 / σ² and the model is right, a larger one has the
+        probability `chi_squared_p_value`.
     f_value
-        With `f_p_value`, the test of all terms together against none.
+        With `f_p_value`, the test of all terms together against none. NaN for a curve.
     """
 
     names: tuple[str, ...]
@@ -72,15 +85,21 @@ class Inference:
     adjusted_r_squared: float
     f_value: float
     f_p_value: float
-    fit: Fit = field(repr=False)
+    rescaled: bool
+    chi_squared: float
+    chi_squared_p_value: float
+    noise: float = field(repr=False)  # the standard deviation of a row of average weight
+    fit: Fit | CurveFit = field(repr=False)
 
-    def bands(self, X: ArrayLike) -> Bands:
+    def bands(self, X: ArrayLike, weights: ArrayLike | None = None) -> Bands:
         """Find the confidence and prediction intervals at new rows.
 
         Parameters
         ----------
         X
             Shape (rows, features), matched by name as in `Fit.predict`.
+        weights
+            Those of the new observations, such as 1 / σ². By default, the fitted rows' median.
 
         Returns
         -------
@@ -91,28 +110,66 @@ class Inference:
         InputError
             For what `Fit.predict` refuses.
         """
-        X = self.fit.products.new_features(X)
-        solution, fitted = self.fit.solution, self.fit.predict(X)
-        root_leverage = np.concatenate(
-            [np.hypot.reduce(abs(block @ solution.inverse), axis=1) for block in solution.blocks(X)]
-        )
-        width = self.critical_t * self.residual_sd
-        return Bands(fitted, width * root_leverage, width * np.hypot(1, root_leverage))
+        fitted, root_leverage = self.fit.predict(X), self.fit.root_leverage(X)
+        width = self.critical_t * self.noise
+        with np.errstate(divide="ignore"):
+            own = 1 / self._roots(weights, len(fitted))
+        return Bands(fitted, width * root_leverage, width * np.hypot(own, root_leverage))
+
+    def cooks_distances(
+        self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None
+    ) -> Floats:
+        """Measure how far leaving out each of some fitted rows would move the fit.
+
+        Parameters
+        ----------
+        X
+            Any of the fitted rows, shape (rows, features).
+        y
+            Their targets, shape (rows,).
+        weights
+            Their weights, if the fit had any.
+
+        Returns
+        -------
+        Cook's distances, shape (rows,). A row that alone decides a parameter has an infinite one.
+
+        Raises
+        ------
+        InputError
+            For what `Fit.predict` refuses, or if the shapes disagree.
+        """
+        X, y = as_problem(self.fit.products.new_features(X), y)
+        roots = self._roots(weights, len(y))
+        leverage = (self.fit.root_leverage(X) * roots) ** 2
+        misses = (y - self.fit.predict(X)) * roots / self.noise
+        with np.errstate(all="ignore"):
+            distances = (misses / (1 - leverage)) ** 2 * leverage / len(self.names)
+        return np.where(leverage < 1 - _CANCELLATION * EPSILON, distances, np.inf)
+
+    def _roots(self, weights: ArrayLike | None, rows: int) -> Floats | float:
+        """Of the weights, relative to the fitted rows' average."""
+        ours = self.fit.products.design.weighting
+        if weights is None:
+            return ours.typical_root if ours else 1.0
+        theirs = Weighting.from_weights(weights, rows)
+        return theirs.roots * ((ours.sigma if ours else 1.0) / theirs.sigma)
 
 
 def infer(
-    fit: Fit | LocalFit,
+    fit: AnyFit,
     X: ArrayLike,
     y: ArrayLike,
     level: float = 0.95,
     progress: Progress = silent,
+    rescale: bool | None = None,
 ) -> Inference | Unavailable:
     """Find the standard errors, t tests and intervals of a fit, and its F test.
 
     Parameters
     ----------
     fit
-        From `normal_equation` or `local_fit`.
+        From `normal_equation`, `fit_curve` or `local_fit`.
     X
         The features that it was fitted to, shape (rows, features).
     y
@@ -121,6 +178,9 @@ def infer(
         The confidence of all intervals and bands, from 0.01 to 0.999999.
     progress
         Called with the share done; raising from it stops the work.
+    rescale
+        Whether the noise is estimated from the residuals. If not, the weights are 1 / σ² as given,
+        and tests use the normal distribution. By default it is, unless a curve took σ as given.
 
     Returns
     -------
@@ -130,46 +190,87 @@ def infer(
     Raises
     ------
     InputError
-        If the rows are not the fit's, or the level is out of range.
+        If the rows are not the fit's, the level is out of range, or there is no σ to take as given.
     """
     real_number(level, "The confidence level", 0.01, 0.999999)
     X, y = fit.products.own_rows(X, y, stage(progress, 0, 0.3))
     if isinstance(fit, LocalFit):
         return Unavailable("A locally weighted fit has no single set of coefficients to test.")
-    if reason := _obstacle(fit):
+    design = fit.products.design
+    if rescale is None:
+        rescale = isinstance(fit, Fit) or fit.rescaled
+    if not (as_flag(rescale, "The rescale option") or design.weighting):
+        raise InputError("This fit has no σ to take as given; give it weights, or rescale.")
+    if reason := _obstacle(fit, rescale):
         return Unavailable(reason)
-    solution, design = fit.solution, fit.solution.design
-    squares = _residual_squares(fit, X, y, stage(progress, 0.3, 1))
-    freedom, terms = fit.rows - fit.rank, len(fit.terms)
-    variance = squares / freedom
-    residual_sd = variance**0.5 * float(design.scale[-1])
-    if residual_sd <= EPSILON * max(float(y.max()), -float(y.min())):
+    if isinstance(fit, Fit):
+        unit, estimates = float(design.scale[-1]), fit.parameters
+        squares = _residual_squares(fit, X, y, stage(progress, 0.3, 1))
+        unit_errors = np.hypot.reduce(abs(design.in_own_units(fit.solution.inverse)), axis=1)
+    else:
+        unit, estimates = fit.placed.unit, np.array([*fit.parameters.values()])
+        squares, unit_errors = (fit.rmse / unit) ** 2 * fit.rows, fit.unit_errors
+    freedom, given = fit.degrees_of_freedom, design.weighting.sigma if design.weighting else 1.0
+    variance = squares / freedom if freedom else np.nan
+    noise = variance**0.5 * unit if rescale else given
+    if rescale and noise <= EPSILON * max(float(y.max()), -float(y.min())):
         return Unavailable(
             "The fit is exact, so every standard error is zero and there is nothing to test."
         )
-    from scipy.special import fdtrc, stdtr, stdtrit
+    from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
 
-    errors = variance**0.5 * np.hypot.reduce(abs(design.in_own_units(solution.inverse)), axis=1)
-    t_values = fit.parameters / errors
-    critical_t = float(stdtrit(freedom, (1 + level) / 2))
-    f_value = max(solution.total_squares - squares, 0.0) / terms / variance
+    errors = noise / unit * unit_errors
+    tail = (1 + level) / 2
+    critical_t = float(stdtrit(freedom, tail) if rescale else ndtri(tail))
+    terms = len(estimates) - design.intercept
+    total, f_value = np.nan, np.nan
+    with np.errstate(all="ignore"):
+        t_values = estimates / errors
+        if isinstance(fit, Fit):
+            total = fit.solution.total_squares or np.nan
+            f_value = float(np.divide(max(total - squares, 0.0) / terms, variance))
+        elif fit.r_squared is not None and fit.r_squared < 1:
+            total = squares / (1 - fit.r_squared)
+        chi_squared = float(np.square(squares**0.5 * unit / given))
+        lower, upper = estimates - critical_t * errors, estimates + critical_t * errors
     return Inference(
         names=fit.parameter_names,
-        estimates=fit.parameters,
+        estimates=estimates,
         standard_errors=errors,
         t_values=t_values,
-        p_values=2 * stdtr(freedom, -abs(t_values)),
-        lower=fit.parameters - critical_t * errors,
-        upper=fit.parameters + critical_t * errors,
+        p_values=2 * stdtr(freedom if rescale else np.inf, -abs(t_values)),
+        lower=lower,
+        upper=upper,
         level=level,
         critical_t=critical_t,
-        residual_sd=residual_sd,
+        residual_sd=variance**0.5 * unit / given,
         degrees_of_freedom=freedom,
-        adjusted_r_squared=1 - variance * (freedom + terms) / solution.total_squares,
+        adjusted_r_squared=1 - variance * (freedom + terms) / total,
         f_value=f_value,
         f_p_value=float(fdtrc(terms, freedom, f_value)),
+        rescaled=bool(rescale),
+        chi_squared=chi_squared,
+        chi_squared_p_value=float(chdtrc(freedom, chi_squared)) if freedom else np.nan,
+        noise=noise,
         fit=fit,
     )
+
+
+def error_statement(tests: Inference) -> str:
+    """Say in a sentence or two where the standard errors come from."""
+    if not tests.fit.products.design.weighting:
+        return "The standard errors are estimated from the scatter about the fit."
+    if tests.rescaled:
+        return (
+            "The standard errors are rescaled: the weights give only the rows' relative sizes, and "
+            f"the scatter sets the scale, √(χ² / degrees of freedom) = {tests.residual_sd:.3g}."
+        )
+    statement = "The uncertainties are taken as given, and the standard errors are not rescaled."
+    if tests.chi_squared_p_value < _SURPRISING:
+        return f"{statement} χ² is too large for them: the model is wrong, or they are too small."
+    if tests.chi_squared_p_value > 1 - _SURPRISING:
+        return f"{statement} χ² is so small that they are probably too large."
+    return statement
 
 
 def _residual_squares(fit: Fit, X: Floats, y: Floats, progress: Progress) -> float:
@@ -181,13 +282,13 @@ def _residual_squares(fit: Fit, X: Floats, y: Floats, progress: Progress) -> flo
     return residual_moments(solution.design, X, y, solution.weights, solution.lengths, progress)[1]
 
 
-def _obstacle(fit: Fit) -> str:
-    if fit.ridge:
+def _obstacle(fit: Fit | CurveFit, rescale: bool) -> str:
+    if isinstance(fit, Fit) and fit.ridge:
         return "Ridge shrinks the coefficients on purpose, so the usual errors and tests mislead."
-    if fit.rows <= fit.rank:
+    if rescale and fit.degrees_of_freedom <= 0:
         return "The fit passes through every row, leaving none to measure the noise. Add rows."
-    if fit.dependent:
+    if isinstance(fit, Fit) and fit.dependent:
         return "Dependent columns have no separate effects to test. Drop the redundant ones."
-    if fit.r_squared is None:
+    if rescale and fit.r_squared is None:
         return "The target does not vary, so there is nothing to explain or test."
     return ""

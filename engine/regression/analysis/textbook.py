@@ -23,9 +23,12 @@ class Working:
     Attributes
     ----------
     gram
-        XᵀX, where X has a column for each parameter; `moments` is Xᵀy.
+        XᵀX, where X has a column for each parameter; `moments` is Xᵀy. With weights W, they are
+        XᵀWX and XᵀWy.
     condition
         That of X as given, infinite if it is singular. XᵀX has its square.
+    centred_condition
+        That of the columns which the solver works on: centred, and scaled to equal length.
     textbook
         θ by the explicit inverse, or None if that fails.
     textbook_digits
@@ -37,6 +40,7 @@ class Working:
     moments: Floats
     rank: int
     condition: float
+    centred_condition: float
     textbook: Floats | None
     textbook_digits: float
 
@@ -70,6 +74,9 @@ def working(fit: Fit, X: ArrayLike, y: ArrayLike, progress: Progress = silent) -
     design = fit.solution.design
     plain = replace(design, shift=np.zeros_like(design.shift), scale=np.ones_like(design.scale))
     products = plain.gram(X, y, stage(progress, 0.5, 1))
+    if design.weighting:
+        with np.errstate(all="ignore"):
+            products = products / design.weighting.sigma / design.weighting.sigma
     gram, moments = products[:-1, :-1], products[:-1, -1]
     penalty = np.diag(fit.ridge * (np.arange(design.size) >= design.intercept))
     textbook, digits = None, 0.0
@@ -77,8 +84,8 @@ def working(fit: Fit, X: ArrayLike, y: ArrayLike, progress: Progress = silent) -
         answer = np.linalg.inv(gram + penalty) @ moments
         if np.isfinite(answer).all():
             textbook, digits = answer, _digits_kept(answer, fit.parameters, gram)
-    condition = _condition(fit, gram)
-    return Working(fit.parameter_names, gram, moments, fit.rank, condition, textbook, digits)
+    conditions = _condition(fit, gram), _centred_condition(fit)
+    return Working(fit.parameter_names, gram, moments, fit.rank, *conditions, textbook, digits)
 
 
 def correct_digits(values: ArrayLike, exact: ArrayLike) -> float:
@@ -111,6 +118,12 @@ def _digits_kept(answer: Floats, exact: Floats, gram: Floats) -> float:
     return correct_digits(answer, np.where(effects <= EPSILON * effects.max(), 0.0, exact))
 
 
+def _centred_condition(fit: Fit) -> float:
+    if fit.dependent:
+        return np.inf
+    return float(np.linalg.cond(fit.solution.inverse * fit.solution.lengths[:-1, None]))
+
+
 def _condition(fit: Fit, gram: Floats) -> float:
     if fit.dependent or not np.isfinite(gram).all():
         return np.inf
@@ -118,6 +131,7 @@ def _condition(fit: Fit, gram: Floats) -> float:
     design = fit.solution.design
     with np.errstate(all="ignore"):
         inverse = design.in_own_units(fit.solution.inverse) / design.scale[-1]
+        inverse *= design.weighting.sigma if design.weighting else 1.0
     if not np.isfinite(inverse).all():
         return np.inf
     return float(np.sqrt(np.linalg.eigvalsh(gram)[-1])) * float(np.linalg.norm(inverse, 2))

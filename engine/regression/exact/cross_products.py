@@ -4,6 +4,7 @@ These decide a least-squares fit and all its statistics, so they also serve to r
 at no cost to the fit itself.
 """
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,43 +16,20 @@ from engine.errors import InputError
 from engine.progress import Progress, silent
 from engine.regression.checks import Labels, as_features, as_problem, require_in_range
 from engine.regression.exact.design import Design
+from engine.regression.weighting import Weighting
 
-_SAFE_SQUARES = 1e200
+SAFE_SQUARES = 1e200
 
 
 @dataclass(frozen=True)
-class CrossProducts:
-    """`gram` is BᵀB for the design's B = [1, terms, target]. `labels` name the columns of X."""
+class KnownRows(ABC):
+    """What a fit keeps of the design's B = [1, terms, target]. `labels` name the columns of X."""
 
     design: Design
-    gram: Floats
     rows: int
     labels: Labels | None
-
-    @classmethod
-    def of(
-        cls,
-        X: Floats,
-        y: Floats,
-        labels: Labels | None = None,
-        intercept: bool = True,
-        degrees: Ints | None = None,
-        progress: Progress = silent,
-    ) -> Self:
-        """NaN and infinity show in the sums, which spares a pass to check for them."""
-        if degrees is None:
-            degrees = np.ones(X.shape[1], np.int64)
-        with np.errstate(all="ignore"):
-            design = Design.suited_to(X, y, intercept, degrees)
-        gram = design.gram(X, y, progress)
-        sizes = np.append(gram.diagonal(), design.scale)
-        if not (sizes.min() > 1 / _SAFE_SQUARES and sizes.max() < _SAFE_SQUARES):
-            require_in_range(X, "X")
-            require_in_range(y, "y")
-            from_sample, design = design, design.rescaled(X, y)
-            if (design.scale != from_sample.scale).any():
-                gram = design.gram(X, y, progress)
-        return cls(design, gram, len(y), labels)
+    squares: Floats  # each column's sum of squares
+    moments: Floats  # each column's product with the target
 
     def new_features(self, X: ArrayLike) -> Floats:
         """Any rows to predict for, checked, with their columns in the fit's order."""
@@ -62,7 +40,7 @@ class CrossProducts:
     def own_rows(
         self, X: ArrayLike, y: ArrayLike, progress: Progress = silent
     ) -> tuple[Floats, Floats]:
-        """X and y as arrays, if they are the rows that were summed, in any order."""
+        """X and y as arrays, if they are the rows that were fitted; unweighted, in any order."""
         X, y = as_problem(as_features(X, len(self.design.degrees), self.labels), y)
         self._compare(X, y, slice(None), progress)
         return X, y
@@ -74,15 +52,51 @@ class CrossProducts:
         return X
 
     def _compare(self, X: Floats, y: Floats, columns: slice, progress: Progress) -> None:
-        if len(y) == self.rows:
-            lengths = np.sqrt(self.gram.diagonal()[columns])
-            # Another order of rows, or of memory, rounds the sums differently.
-            allowed = np.outer(lengths, lengths * self.design.summation_error(self.rows))
-            if (
-                abs(self.design.gram(X, y, progress) - self.gram)[columns, columns] <= allowed
-            ).all():
-                return
-        raise InputError(
-            f"These are not the {self.rows:,} rows that were fitted; "
-            "pass the same X and y, or fit again."
-        )
+        if len(y) != self.rows or not self._are_same(X, y, columns, progress):
+            raise InputError(
+                f"These are not the {self.rows:,} rows that were fitted; "
+                "pass the same X and y, or fit again."
+            )
+
+    @abstractmethod
+    def _are_same(self, X: Floats, y: Floats, columns: slice, progress: Progress) -> bool: ...
+
+
+@dataclass(frozen=True)
+class CrossProducts(KnownRows):
+    """`gram` is BᵀB."""
+
+    gram: Floats
+
+    @classmethod
+    def of(
+        cls,
+        X: Floats,
+        y: Floats,
+        labels: Labels | None = None,
+        intercept: bool = True,
+        degrees: Ints | None = None,
+        progress: Progress = silent,
+        weighting: Weighting | None = None,
+    ) -> Self:
+        """NaN and infinity show in the sums, which spares a pass to check for them."""
+        if degrees is None:
+            degrees = np.ones(X.shape[1], np.int64)
+        with np.errstate(all="ignore"):
+            design = Design.suited_to(X, y, intercept, degrees, weighting)
+        gram = design.gram(X, y, progress)
+        sizes = np.append(gram.diagonal(), design.scale)
+        if not (sizes.min() > 1 / SAFE_SQUARES and sizes.max() < SAFE_SQUARES):
+            require_in_range(X, "X")
+            require_in_range(y, "y")
+            from_sample, design = design, design.rescaled(X, y)
+            if (design.scale != from_sample.scale).any():
+                gram = design.gram(X, y, progress)
+        return cls(design, len(y), labels, gram.diagonal(), gram[-1], gram)
+
+    def _are_same(self, X: Floats, y: Floats, columns: slice, progress: Progress) -> bool:
+        lengths = np.sqrt(self.squares[columns])
+        # Another order of rows, or of memory, rounds the sums differently.
+        allowed = np.outer(lengths, lengths * self.design.summation_error(self.rows))
+        moved = abs(self.design.gram(X, y, progress) - self.gram)
+        return bool((moved[columns, columns] <= allowed).all())

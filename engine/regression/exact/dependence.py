@@ -97,7 +97,7 @@ def minimum_norm(weights: Floats, dependence: Dependence, design: Design) -> Flo
         units = design.scale[columns - first]
         units = units / units.max()
         constraints = np.hstack([np.eye(len(involved)), combinations[involved]]) * units
-        result[columns] = _least_norm(constraints, result[kept[involved]]) * units
+        result[columns] = least_norm(constraints, result[kept[involved]]) * units
         result[:first] -= combinations[:first] @ result[redundant]
     return result
 
@@ -123,7 +123,7 @@ def _drop_noise(combinations: Floats, triangle: Floats, inverse: Floats) -> None
     combinations -= doubtful * (np.linalg.norm(triangle @ doubtful, axis=0) <= noise)
 
 
-def _least_norm(constraints: Floats, values: Floats) -> Floats:
+def least_norm(constraints: Floats, values: Floats) -> Floats:
     from scipy.linalg import qr, solve_triangular
 
     # Sorted and pivoted, Householder QR stays accurate for unknowns of very different sizes.

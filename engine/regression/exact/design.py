@@ -3,6 +3,7 @@
 A feature x becomes u = (x − shift) / scale, and its powers u, u², ... The target is treated alike
 and rides along as the last column. Without an intercept a shift would change the model, so the
 powers are v, vu, vu², ... with v = x / scale. The matrix is only ever built a block at a time.
+In a weighted fit, each row is multiplied by the root of its weight.
 """
 
 import math
@@ -20,8 +21,10 @@ from engine.arrays import Bools, Floats, Ints
 from engine.kernels.threads import CORES, blocks, parallel_map
 from engine.progress import Progress, silent
 from engine.regression.exact.compensated import EPSILON, Pair, multiply, power_of_two, two_sum
+from engine.regression.weighting import Weighting
 
 Result = TypeVar("Result")
+Part = tuple[Floats, Floats, Floats | None]  # rows of X, of y, and of the weights' roots
 
 _SAMPLED_ROWS = 512
 _SAFE_SIZE = 1e40  # from its inverse up to this, squares and their sums are far from overflow
@@ -40,19 +43,28 @@ class Design:
     degrees: Ints
     shift: Floats
     scale: Floats
+    weighting: Weighting | None = None
 
     @classmethod
-    def suited_to(cls, X: Floats, y: Floats, intercept: bool, degrees: Ints) -> "Design":
+    def suited_to(
+        cls, X: Floats, y: Floats, intercept: bool, degrees: Ints, weighting: Weighting | None
+    ) -> "Design":
         """Judged from a sample of rows; `rescaled` mends the scales if that misleads."""
-        rows = slice(None, None, max(1, len(y) // _SAMPLED_ROWS))
-        sample = np.vstack([X[rows].T, y[rows]], dtype=np.float64)
+        rows = slice(None, None, max(1, len(y) // max(_SAMPLED_ROWS, X.shape[1])))
+        if weighting:  # a sample could miss the few rows that count
+            rows = slice(None)
+        X, y = X[rows], y[rows]
+        shares = (weighting.roots**2 if weighting else np.ones(len(y))) / len(y)
+        low, high = _extremes(X, y)
         # Clipped, the mean of a constant column is exactly that constant.
-        mean = np.clip((sample / sample.shape[1]).sum(1), sample.min(1), sample.max(1))
+        mean = np.clip(np.append(np.einsum("i,ij->j", shares, X), shares @ y), low, high)
         shift = np.where(intercept | (np.append(degrees, 1) > 1), mean, 0.0)
-        return cls(intercept, degrees, shift, np.ones_like(shift)).rescaled(X[rows], y[rows])
+        return cls(intercept, degrees, shift, np.ones_like(shift), weighting)._spanning(low, high)
 
     def rescaled(self, X: Floats, y: Floats) -> "Design":
-        low, high = np.append(X.min(0), y.min()), np.append(X.max(0), y.max())
+        return self._spanning(*_extremes(X, y))
+
+    def _spanning(self, low: Floats, high: Floats) -> "Design":
         extent = np.maximum(high - self.shift, self.shift - low)
         extent = np.where(extent > 0, extent, abs(self.shift))
         needed = (
@@ -74,7 +86,10 @@ class Design:
     def is_linear(self) -> bool:
         return len(self.present) == 1
 
-    def block(self, X: Floats, y: Floats) -> Floats:
+    def roots(self, rows: slice) -> Floats | None:
+        return self.weighting.roots[rows, None] if self.weighting else None
+
+    def block(self, X: Floats, y: Floats, roots: Floats | None = None) -> Floats:
         """Rows of [1, terms, target]."""
         block = self._empty(X)
         first, end = int(self.intercept), self.intercept + X.shape[1]
@@ -88,10 +103,14 @@ class Design:
             u = np.subtract(X, self.shift[:-1], order="F") / self.scale[:-1]
             for lower, features, columns in self._higher_powers():
                 np.multiply(block[:, lower], u[:, features], out=block[:, columns])
+        if roots is not None:
+            block *= roots
         return block
 
-    def exact_block(self, X: Floats, y: Floats) -> Pair:
+    def exact_block(self, X: Floats, y: Floats, roots: Floats | None = None) -> Pair:
         """`block`, together with what rounding took from it."""
+        if roots is not None:
+            return multiply(self.exact_block(X, y), (roots, np.zeros_like(roots)))
         plain = replace(self, shift=np.zeros_like(self.shift), degrees=np.ones_like(self.degrees))
         values, offset = plain.block(X, y), self.shift / self.scale
         u = two_sum(values, -np.append(np.zeros(int(self.intercept)), offset))
@@ -122,19 +141,19 @@ class Design:
         self,
         X: Floats,
         y: Floats,
-        reduce: Callable[[Iterator[tuple[Floats, Floats]]], Result],
+        reduce: Callable[[Iterator[Part]], Result],
         progress: Progress = silent,
     ) -> list[Result]:
         """Share out the blocks of rows, on threads if many, and `reduce` each share."""
         every = self.row_blocks(len(y))
 
         def reduce_share(share: slice) -> Result:
-            return reduce((X[rows], y[rows]) for rows in every[share])
+            return reduce((X[rows], y[rows], self.roots(rows)) for rows in every[share])
 
-        def reporting() -> Iterator[tuple[Floats, Floats]]:
+        def reporting() -> Iterator[Part]:
             for rows in every:
                 progress(rows.start / len(y), "Fitting")
-                yield X[rows], y[rows]
+                yield X[rows], y[rows], self.roots(rows)
 
         if not _is_threaded(len(y), self.size):
             return [reduce(reporting())]
@@ -144,7 +163,7 @@ class Design:
     def gram(self, X: Floats, y: Floats, progress: Progress = silent) -> Floats:
         """BᵀB for B = [1, terms, target]. Overflow and NaN are left for the caller to find."""
 
-        def add_up(parts: Iterator[tuple[Floats, Floats]]) -> Floats:
+        def add_up(parts: Iterator[Part]) -> Floats:
             total = np.zeros((self.size + 1, self.size + 1))
             with np.errstate(all="ignore"):
                 for part in parts:
@@ -192,7 +211,7 @@ class Design:
             offsets = self.shift / self.scale
             factors = np.append(1, -offsets[:-1])
             parts = np.append(multiply(weights, (factors, 0 * factors)), offsets[-1])
-            theta[0] = math.fsum(parts) * float(self.scale[-1])
+            theta[0] = math.fsum(parts.tolist()) * float(self.scale[-1])
         return theta
 
     def _empty(self, X: Floats) -> Floats:
@@ -216,6 +235,10 @@ def cells_in_use(rows: int, size: int) -> int:
     """The most cells of a design with `size` parameters that are built at one time."""
     threads = min(CORES, _SHARES) if _is_threaded(rows, size) else 1
     return min(rows, threads * _block_rows(size)) * (size + 1)
+
+
+def _extremes(X: Floats, y: Floats) -> Pair:
+    return np.append(X.min(0), y.min()), np.append(X.max(0), y.max())
 
 
 def _block_rows(size: int) -> int:

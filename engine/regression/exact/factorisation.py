@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.progress import Progress
-from engine.regression.exact.design import Design
+from engine.regression.exact.design import Design, Part
 
 # Forming XᵀX squares the condition number, so this costs up to 6 of a double's 16 digits.
 _CHOLESKY_CONDITION = 1000.0
@@ -77,7 +77,7 @@ def by_qr(
 ) -> Floats:
     """Householder QR, a block at a time. It has fewer rows than columns if the data has."""
 
-    def fold(parts: Iterator[tuple[Floats, Floats]]) -> Floats:
+    def fold(parts: Iterator[Part]) -> Floats:
         triangle: Floats = np.empty((0, design.size + 1))
         for part in parts:
             triangle = stacked(triangle, transform(design.block(*part)))

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.progress import Progress, silent, stage
 from engine.regression.exact.compensated import EPSILON, Pair, power_of_two, split, two_sum
-from engine.regression.exact.design import Design
+from engine.regression.exact.design import Design, Part
 from engine.regression.exact.factorisation import Factors
 
 _MAX_PASSES = 8
@@ -29,7 +29,7 @@ def residual_moments(
         combination, power_of_two(float(abs(combination[0]) @ bounds)) / bounds
     )
 
-    def add_up(parts: Iterator[tuple[Floats, Floats]]) -> tuple[Floats, Floats, float]:
+    def add_up(parts: Iterator[Part]) -> tuple[Floats, Floats, float]:
         total, rest, squares = np.zeros_like(bounds), np.zeros_like(bounds), 0.0
         for part in parts:
             high, low = split(design.exact_block(*part), bounds)

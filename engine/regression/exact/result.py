@@ -1,7 +1,8 @@
 """The result of the normal equation, and the words in which it describes itself."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats
 from engine.regression.checks import finite_predictions
 from engine.regression.exact.compensated import Pair
-from engine.regression.exact.cross_products import CrossProducts
+from engine.regression.exact.cross_products import KnownRows
 from engine.regression.exact.design import Design
 from engine.regression.exact.factorisation import Dependence, Factors
 
@@ -21,9 +22,11 @@ class Solution:
     design: Design
     weights: Pair
     lengths: Floats  # of the design's columns, the target's last
-    inverse: Floats  # of the design's triangle
+    inverse: Floats  # of the design's triangle; it has no columns if there was no need of one
     residual_squares: float
     total_squares: float
+    # With many features, finding this would take longer than the fit, so it waits to be asked.
+    dependence: Dependence | Callable[[], Dependence]
 
     def blocks(self, X: Floats) -> Iterator[Floats]:
         """The design's rows for checked features; one empty block if there are none."""
@@ -44,10 +47,6 @@ class Fit:
         One for each of `terms`, in the data's own units.
     terms
         The names of every feature, then of every square, and so on.
-    rank
-        The number of independent columns, counting the intercept.
-    dependent
-        Each redundant term, with the terms that it is made of; none if it is constant.
     route
         The algorithm that ran, and `reason` why.
     rows
@@ -55,7 +54,7 @@ class Fit:
     ridge
         The penalty that was applied.
     mean_squared_error
-        On the fitted rows, without the penalty.
+        On the fitted rows, without the penalty. Like `r_squared`, it is weighted as the fit is.
     r_squared
         None for a target that does not vary; without an intercept it is about zero.
     """
@@ -63,8 +62,6 @@ class Fit:
     intercept: float
     coefficients: Floats
     terms: tuple[str, ...]
-    rank: int
-    dependent: Mapping[str, tuple[str, ...]]
     route: str
     reason: str
     rows: int
@@ -72,7 +69,35 @@ class Fit:
     mean_squared_error: float
     r_squared: float | None
     solution: Solution = field(repr=False)
-    products: CrossProducts = field(repr=False)
+    products: KnownRows = field(repr=False)
+
+    @cached_property
+    def _dependence(self) -> Dependence:
+        known = self.solution.dependence
+        return known() if callable(known) else known
+
+    @property
+    def rank(self) -> int:
+        """The number of independent columns, counting the intercept."""
+        return len(self._dependence.kept)
+
+    @cached_property
+    def dependent(self) -> Mapping[str, tuple[str, ...]]:
+        """Each redundant term, with the terms that it is made of; none if it is constant."""
+        return _dependent_terms(self._dependence, self.terms, self.has_intercept)
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        """The rows that have any weight, less the rank."""
+        weighting = self.solution.design.weighting
+        return (weighting.counted if weighting else self.rows) - self.rank
+
+    @property
+    def chi_squared(self) -> float:
+        """Σ weight · residual². Without weights, the residual sum of squares."""
+        weighting = self.solution.design.weighting
+        root = self.rmse / (weighting.sigma if weighting else 1.0)
+        return root * root * self.rows
 
     @property
     def rmse(self) -> float:
@@ -119,6 +144,11 @@ class Fit:
             fitted = np.concatenate([block @ weights for block in blocks])
             return finite_predictions(fitted * design.scale[-1] + design.shift[-1])
 
+    def root_leverage(self, X: ArrayLike) -> Floats:
+        """The standard error of each prediction, in units of the noise."""
+        blocks, inverse = self.solution.blocks(self.products.new_features(X)), self.solution.inverse
+        return np.concatenate([np.hypot.reduce(abs(block @ inverse), axis=1) for block in blocks])
+
 
 def default_names(features: int) -> list[str]:
     return ["x"] if features == 1 else [f"x{index + 1}" for index in range(features)]
@@ -127,13 +157,11 @@ def default_names(features: int) -> list[str]:
 def term_names(design: Design, names: Sequence[str] | None) -> tuple[str, ...]:
     if names is None:
         names = default_names(len(design.degrees))
-    return tuple(
-        f"{names[feature]}^{power + 1}" if power else str(names[feature])
-        for power, feature in np.argwhere(design.present).tolist()
-    )
+    higher = np.argwhere(design.present[1:]).tolist()
+    return (*map(str, names), *(f"{names[feature]}^{power + 2}" for power, feature in higher))
 
 
-def dependent_terms(
+def _dependent_terms(
     dependence: Dependence, terms: tuple[str, ...], intercept: bool
 ) -> dict[str, tuple[str, ...]]:
     first = int(intercept)
@@ -143,6 +171,20 @@ def dependent_terms(
         terms[dependence.redundant[index] - first]: tuple(names[np.sort(kept[uses[:, index]])])
         for index in np.argsort(dependence.redundant)
     }
+
+
+def wide_route_and_reason(design: Design, rows: int, ridge: float) -> tuple[str, str]:
+    """As `route_and_reason`, where XXᵀ was factorised."""
+    singular = (
+        f"There are fewer rows than parameters ({rows:,} against {design.size:,}), "
+        "so XᵀX is singular and the smaller XXᵀ was factorised"
+    )
+    if ridge:
+        return "Cholesky on the rows", f"{singular}. The ridge penalty makes the answer unique."
+    return "Minimum norm", (
+        f"{singular}. Many answers fit equally well, and this is the pseudo-inverse's: "
+        "the one with the smallest coefficients."
+    )
 
 
 def route_and_reason(

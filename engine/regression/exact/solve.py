@@ -1,6 +1,8 @@
 """The normal equation, by the fastest route that keeps its digits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,19 +13,21 @@ from engine.errors import InputError
 from engine.progress import Progress, silent, stage
 from engine.regression.checks import as_flag, as_problem, column_labels, out_of_range
 from engine.regression.exact.compensated import Pair
-from engine.regression.exact.cross_products import CrossProducts
+from engine.regression.exact.cross_products import CrossProducts, KnownRows
 from engine.regression.exact.dependence import rank_revealing_qr, rounding_noise
 from engine.regression.exact.design import Design
-from engine.regression.exact.factorisation import by_cholesky
+from engine.regression.exact.factorisation import Dependence, by_cholesky
 from engine.regression.exact.refinement import refine
 from engine.regression.exact.result import (
     Fit,
     Solution,
-    dependent_terms,
     route_and_reason,
     term_names,
+    wide_route_and_reason,
 )
-from engine.regression.exact.ridge import regularise, with_penalty
+from engine.regression.exact.ridge import Regularised, regularise, with_penalty
+from engine.regression.exact.wide import WideRows, by_row_cholesky, is_wide, ridge_by_qr
+from engine.regression.weighting import Weighting
 
 MAX_DEGREE = 20
 MAX_TERMS = 4000
@@ -39,6 +43,16 @@ _EXPONENT_RANGE = 1000  # of two; a double's ends at about 1023
 Degree = int | Sequence[int]
 
 
+@dataclass(frozen=True)
+class _Solved:
+    answer: Regularised
+    squares: float
+    inverse: Floats
+    dependence: Dependence | Callable[[], Dependence]
+    route: str
+    reason: str
+
+
 def normal_equation(
     X: ArrayLike,
     y: ArrayLike,
@@ -47,8 +61,9 @@ def normal_equation(
     ridge: float = 0.0,
     names: Sequence[str] | None = None,
     progress: Progress = silent,
+    weights: ArrayLike | None = None,
 ) -> Fit:
-    """Minimise ‖intercept + terms · coefficients − y‖² + ridge · ‖coefficients‖².
+    """Minimise Σ weight · (intercept + terms · coefficients − y)² + ridge · ‖coefficients‖².
 
     The terms are the powers of each feature, without products between features. Where many
     coefficients fit equally well, those of minimum norm are returned. The solver is Cholesky or
@@ -71,6 +86,8 @@ def normal_equation(
         column names of X or, if X has none, to these.
     progress
         Called with the share done; raising from it stops the work.
+    weights
+        One for each row, such as 1 / σ². A row of weight zero does not count. The fit keeps them.
 
     Returns
     -------
@@ -88,53 +105,87 @@ def normal_equation(
     degrees = _checked_degrees(degree, *X.shape)
     ridge = real_number(ridge, "The ridge penalty", 0, 1e100)
     names = _checked_names(names, X.shape[1])
-    products = CrossProducts.of(X, y, labels or names, intercept, degrees, stage(progress, 0, 0.3))
-    design, gram = products.design, products.gram
+    weighting = None if weights is None else Weighting.from_weights(weights, len(y))
+    model = X, y, labels or names, intercept, degrees
+    known: KnownRows
+    if is_wide(len(y), degrees):
+        known = WideRows.of(*model, weighting)
+    else:
+        known = CrossProducts.of(*model, stage(progress, 0, 0.3), weighting)
+    design = known.design
     exponents = np.log2(design.scale)
     if abs(degrees * exponents[:-1] - exponents[-1]).max() > _EXPONENT_RANGE:
         raise out_of_range()
-    terms = term_names(design, names)
-    lengths = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
-    noise = rounding_noise(design, lengths[:-1], X)
-
-    factors = by_cholesky(gram, lengths, noise) if len(y) >= design.size else None
-    by_qr = factors is None
-    if factors is None:
-        factors = rank_revealing_qr(design, X, y, lengths[:-1], noise, stage(progress, 0.3, 0.7))
-    penalty, solved = with_penalty(factors, design, ridge)
-    start = solved.inverse @ solved.explained
-    weights: Pair = start, np.zeros_like(start)
-    squares = float(gram[-1, -1] - solved.explained @ solved.explained)
-    refined = by_qr or _worth_refining(design, len(y), solved.condition, start)
-    if refined:
-        weights, squares = refine(design, X, y, solved, penalty, lengths, stage(progress, 0.7, 1))
-    squares = max(squares - float(np.sum((penalty @ weights[0]) ** 2)), 0.0)
-
-    answer = regularise(weights, solved, design, 0 if len(penalty) else ridge, noise, lengths[-1])
-    parameters, squares = answer.parameters, squares + answer.added_squares
+    lengths = np.sqrt(np.where(known.squares > 0, known.squares, 1.0))
+    # The design's weights have a mean of 1, so the penalty is scaled with them.
+    penalty = ridge * weighting.sigma * weighting.sigma if weighting else ridge
+    solved = _solve(known, X, y, penalty, lengths, progress)
+    parameters, squares = solved.answer.parameters, solved.squares
     if not np.isfinite(parameters).all():
         raise out_of_range()
 
-    total = float(gram[-1, -1] - design.intercept * gram[0, -1] ** 2 / len(y))
-    route, reason = route_and_reason(
-        design, len(y), factors, by_qr, refined, ridge, answer.is_minimum_norm
-    )
+    total = float(known.squares[-1] - design.intercept * known.moments[0] ** 2 / len(y))
     unit = float(design.scale[-1])
     return Fit(
         intercept=float(parameters[0]) if design.intercept else 0.0,
         coefficients=parameters[int(design.intercept) :],
-        terms=terms,
-        rank=len(factors.dependence.kept),
-        dependent=dependent_terms(factors.dependence, terms, design.intercept),
-        route=route,
-        reason=reason,
+        terms=term_names(design, names),
+        route=solved.route,
+        reason=solved.reason,
         rows=len(y),
         ridge=ridge,
         mean_squared_error=squares / len(y) * unit * unit,
         r_squared=max(1 - squares / total, 0.0) if total > 0 else None,
-        solution=Solution(design, answer.weights, lengths, factors.inverse, squares, total),
-        products=products,
+        solution=Solution(
+            design,
+            solved.answer.weights,
+            lengths,
+            solved.inverse,
+            squares,
+            total,
+            solved.dependence,
+        ),
+        products=known,
     )
+
+
+def _solve(
+    known: KnownRows, X: Floats, y: Floats, ridge: float, lengths: Floats, progress: Progress
+) -> _Solved:
+    design, factors = known.design, None
+    noise = rounding_noise(design, lengths[:-1], X)
+    if isinstance(known, WideRows) and (found := by_row_cholesky(known, ridge, noise)):
+        words = wide_route_and_reason(design, len(y), ridge)
+        no_inverse, later = np.empty((design.size, 0)), partial(known.dependence, noise)
+        return _Solved(_as_found(design, found[0]), found[1], no_inverse, later, *words)
+    if isinstance(known, CrossProducts) and len(y) >= design.size:
+        factors = by_cholesky(known.gram, lengths, noise)
+    refined = by_qr = factors is None
+    if factors is None:
+        factors = rank_revealing_qr(design, X, y, lengths[:-1], noise, stage(progress, 0.3, 0.7))
+
+    if isinstance(known, WideRows) and ridge:
+        start, squares = ridge_by_qr(factors, design, ridge)
+        answer = _as_found(design, start)
+    else:
+        penalty, solved = with_penalty(factors, design, ridge)
+        start = solved.inverse @ solved.explained
+        weights: Pair = start, np.zeros_like(start)
+        squares = float(known.squares[-1] - solved.explained @ solved.explained)
+        if refined := by_qr or _worth_refining(design, len(y), solved.condition, start):
+            last = stage(progress, 0.7, 1)
+            weights, squares = refine(design, X, y, solved, penalty, lengths, last)
+        squares = max(squares - float(np.sum((penalty @ weights[0]) ** 2)), 0.0)
+        pending = 0 if len(penalty) else ridge
+        answer = regularise(weights, solved, design, pending, noise, lengths[-1])
+        squares += answer.added_squares
+    words = route_and_reason(design, len(y), factors, by_qr, refined, ridge, answer.is_minimum_norm)
+    return _Solved(answer, squares, factors.inverse, factors.dependence, *words)
+
+
+def _as_found(design: Design, weights: Floats) -> Regularised:
+    pair = weights, np.zeros_like(weights)
+    return Regularised(pair, design.parameters(pair))
 
 
 def _worth_refining(design: Design, rows: int, condition: float, weights: Floats) -> bool:

@@ -1,0 +1,1 @@
+"""Curves fitted with no starting values, by variable projection."""
