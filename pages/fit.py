@@ -1,10 +1,10 @@
 """A model fitted to random, hand-placed or uploaded data."""
 
-import streamlit as st
-
 from pages.parts.fit import (
     checks,
     downloads,
+    equation,
+    handout,
     model,
     overview,
     prediction,
@@ -28,13 +28,11 @@ TABS = {
 
 address.bind(settings.ALL)
 heading = Heading("Fit a model")
-st.caption(
-    "Least squares picks the θ that makes the squared vertical misses smallest. Add noise or "
-    "take rows away and watch the fit leave the truth, or bring points of your own."
-)
 study = model.fit(regression_data.choose())
 heading.source(study.chosen.source)
+heading.method(*equation.method(study))
 overview.show_headline(study)
 tab, panel = controls.tabs(settings.TAB)
 with panel:
     TABS[tab](study)
+handout.attach(study, with_statistics=tab != "statistics")

@@ -25,7 +25,7 @@ from engine.regression.analysis.inference import (
 )
 from engine.regression.analysis.script import numpy_script
 from engine.regression.analysis.textbook import Working, correct_digits, working
-from engine.regression.curves.log_line import LogLine, has_log_line, log_line
+from engine.regression.curves.log_line import LogLine, log_line
 from engine.regression.curves.result import CurveFit
 from engine.regression.curves.shapes import CURVES
 from engine.regression.curves.solve import fit_curve
@@ -48,8 +48,10 @@ from engine.regression.exact.result import Fit
 from engine.regression.exact.solve import MAX_DEGREE, MAX_TERMS, normal_equation
 from engine.regression.local import LocalFit, local_fit
 from engine.regression.memory import descent_megabytes, fit_megabytes
+from engine.regression.model import Model, Predictions, predictions, weights_of
 from engine.regression.sampling import grid, plot_sample
 from engine.regression.synthetic import Recipe, random_data
+from engine.regression.terms import Terms, excluding, loggable
 
 __all__ = [
     "CROSSOVER_MEGABYTES",
@@ -78,12 +80,15 @@ __all__ = [
     "Landscape",
     "LocalFit",
     "LogLine",
+    "Model",
     "MovingLine",
+    "Predictions",
     "Rates",
     "Recipe",
     "Residuals",
     "Surface",
     "Sweep",
+    "Terms",
     "Timing",
     "Unavailable",
     "Working",
@@ -93,15 +98,16 @@ __all__ = [
     "error_by_bandwidth",
     "error_by_degree",
     "error_statement",
+    "excluding",
     "fit_curve",
     "fit_megabytes",
     "gradient_descent",
     "grid",
-    "has_log_line",
     "infer",
     "learning_rates",
     "local_fit",
     "log_line",
+    "loggable",
     "loss_contours",
     "loss_landscape",
     "measure_crossover",
@@ -110,8 +116,10 @@ __all__ = [
     "numpy_script",
     "plot_sample",
     "prediction_surface",
+    "predictions",
     "qq_points",
     "random_data",
     "residuals",
+    "weights_of",
     "working",
 ]

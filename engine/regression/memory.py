@@ -8,6 +8,7 @@ _DOUBLE = 8
 _SQUARE_MATRICES = 12
 _BLOCKS = 8
 _COLUMNS = 5
+_CURVE_COLUMNS = 32
 
 
 def random_data_megabytes(rows: int, features: int) -> int:
@@ -15,8 +16,10 @@ def random_data_megabytes(rows: int, features: int) -> int:
     return _megabytes(rows * (2 * features + _COLUMNS))
 
 
-def fit_megabytes(rows: int, features: int, degree: int = 1) -> int:
-    """The megabytes that `normal_equation` may need beyond X of this shape."""
+def fit_megabytes(rows: int, features: int, degree: int = 1, curve: bool = False) -> int:
+    """The megabytes that `normal_equation`, or `fit_curve`, may need beyond X of this shape."""
+    if curve:
+        return _megabytes(_CURVE_COLUMNS * rows)
     size = features * degree + 1
     return _megabytes(_SQUARE_MATRICES * size**2 + _BLOCKS * cells_in_use(rows, size))
 

@@ -52,7 +52,7 @@ def plot_sample(X: ArrayLike, y: ArrayLike, limit: int = 2000) -> Ints:
     return np.union1d(extremes, others[random_rows(len(others), limit - len(extremes))])
 
 
-def grid(values: ArrayLike, count: int = 200) -> Floats:
+def grid(values: ArrayLike, count: int = 200, margin: float = _MARGIN, log: bool = False) -> Floats:
     """Space positions evenly over the range of some values and a little beyond.
 
     Parameters
@@ -61,6 +61,10 @@ def grid(values: ArrayLike, count: int = 200) -> Floats:
         Of any shape. If all are equal, the grid still has some width.
     count
         The number of positions, at least 2.
+    margin
+        How far beyond to go at each end, as a share of the range.
+    log
+        Whether to space them evenly on a logarithmic axis, over the values that are positive.
 
     Returns
     -------
@@ -72,6 +76,9 @@ def grid(values: ArrayLike, count: int = 200) -> Floats:
         If a value is not a finite number, or the count is out of range.
     """
     whole_number(count, "The number of positions", 2, _MAX_GRID)
-    low, high = finite_range(real_array(values, "A value"), "A value")
-    margin = _MARGIN * (high - low) or max(_MARGIN * abs(low), 1.0)
-    return np.linspace(low - margin, high + margin, count)
+    values = real_array(values, "A value")
+    low, high = finite_range(values, "A value")
+    if log:
+        return np.exp(grid(np.log(values[values > 0]), count, margin))
+    spare = margin * (high - low) if high > low else max(margin * abs(low), 1.0)
+    return np.linspace(low - spare, high + spare, count)

@@ -204,11 +204,11 @@ def infer(
     if reason := _obstacle(fit, rescale):
         return Unavailable(reason)
     if isinstance(fit, Fit):
-        unit, estimates = float(design.scale[-1]), fit.parameters
+        unit = float(design.scale[-1])
         squares = _residual_squares(fit, X, y, stage(progress, 0.3, 1))
         unit_errors = np.hypot.reduce(abs(design.in_own_units(fit.solution.inverse)), axis=1)
     else:
-        unit, estimates = fit.placed.unit, np.array([*fit.parameters.values()])
+        unit = fit.placed.unit
         squares, unit_errors = (fit.rmse / unit) ** 2 * fit.rows, fit.unit_errors
     freedom, given = fit.degrees_of_freedom, design.weighting.sigma if design.weighting else 1.0
     variance = squares / freedom if freedom else np.nan
@@ -219,7 +219,7 @@ def infer(
         )
     from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
 
-    errors = noise / unit * unit_errors
+    estimates, errors = fit.estimates, noise / unit * unit_errors
     tail = (1 + level) / 2
     critical_t = float(stdtrit(freedom, tail) if rescale else ndtri(tail))
     terms = len(estimates) - design.intercept
@@ -263,13 +263,13 @@ def error_statement(tests: Inference) -> str:
     if tests.rescaled:
         return (
             "The standard errors are rescaled: the weights give only the rows' relative sizes, and "
-            f"the scatter sets the scale, √(χ² / degrees of freedom) = {tests.residual_sd:.3g}."
+            f"the scatter about the fit multiplies the errors by {tests.residual_sd:.3g}."
         )
     statement = "The uncertainties are taken as given, and the standard errors are not rescaled."
     if tests.chi_squared_p_value < _SURPRISING:
-        return f"{statement} χ² is too large for them: the model is wrong, or they are too small."
+        return f"{statement} By chi-squared, the model is wrong or the uncertainties are too small."
     if tests.chi_squared_p_value > 1 - _SURPRISING:
-        return f"{statement} χ² is so small that they are probably too large."
+        return f"{statement} By chi-squared, the uncertainties are probably too large."
     return statement
 
 

@@ -30,9 +30,9 @@ class LogLine:
         return values
 
 
-def has_log_line(fit: CurveFit) -> bool:
+def has_log_line(curve: str | None, offset: bool) -> bool:
     """Whether logarithms make this curve a straight line."""
-    return fit.curve in ("exponential", "power") and not fit.placed.shape.offset
+    return curve in ("exponential", "power") and not offset
 
 
 def log_line(fit: CurveFit, x: ArrayLike, y: ArrayLike) -> LogLine:
@@ -58,7 +58,7 @@ def log_line(fit: CurveFit, x: ArrayLike, y: ArrayLike) -> LogLine:
     InputError
         For any other curve, rows that are not the fit's, or a value that has no logarithm.
     """
-    if not has_log_line(fit):
+    if not has_log_line(fit.curve, fit.placed.shape.offset):
         raise InputError("Logarithms straighten only an exponential or a power with no offset.")
     X, y = fit.products.own_rows(x, y)
     along = _straightened(fit, X[:, 0])

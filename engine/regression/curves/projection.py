@@ -4,6 +4,7 @@ For any value of those, least squares gives the others. A grid finds the promisi
 Levenberg–Marquardt with Kaufman's Jacobian takes each to its minimum.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -132,6 +133,10 @@ def search(shape: Shape, points: Points, progress: Progress) -> tuple[Floats, Fl
     rough, closer, whole = (Projection(shape, each) for each in (coarse, fine, points))
     progress(0.1, "Searching for the curve")
     minima = np.array([rough.descend(start, *_ROUGH) for start in _starts(rough, groups)])
+    if minima.shape[1] > 1:
+        leader = minima[rough.squares(minima.T).argmin()]
+        others = [rough.descend(start, *_ROUGH) for start in _rescanned(rough, groups, leader)]
+        minima = np.vstack([minima, others])
     progress(0.4, "Refining the curve")
     finalists = [closer.descend(p, *_FINAL) for p in _rivals(minima, closer.squares(minima.T))]
     best = min(finalists, key=lambda p: np.nan_to_num(_length(closer.solve(p)[1])[0], nan=np.inf))
@@ -154,6 +159,17 @@ def _starts(problem: Projection, groups: list[Floats]) -> list[Floats]:
     if len(every) == 1:  # along one line, the others lead to the same minima
         count = min(count, max(is_dip.sum(), 1))
     return list(every.T[best[order[:count]]])
+
+
+def _rescanned(problem: Projection, groups: list[Floats], leader: Floats) -> Iterator[Floats]:
+    """The best start along each line of the grid through `leader`.
+
+    A faint second term shows only once the first is right to more than the grid's spacing.
+    """
+    for index, values in enumerate(map(np.unique, np.hstack(groups))):
+        line = np.tile(leader[:, None], len(values))
+        line[index] = values
+        yield line[:, problem.squares(line).argmin()]
 
 
 def _rivals(minima: Floats, squares: Floats) -> list[Floats]:

@@ -83,6 +83,11 @@ class CurveFit:
         return tuple(self.parameters)
 
     @property
+    def estimates(self) -> Floats:
+        """The values of `parameters`."""
+        return np.array([*self.parameters.values()])
+
+    @property
     def origin(self) -> float:
         """0, unless an exponential is so far from x = 0 that it is given in x − origin."""
         return self.placed.shape.origin

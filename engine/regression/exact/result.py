@@ -116,6 +116,11 @@ class Fit:
         return np.append([self.intercept] * self.has_intercept, self.coefficients)
 
     @property
+    def estimates(self) -> Floats:
+        """`parameters`, under the name that a curve's have as an array."""
+        return self.parameters
+
+    @property
     def parameter_names(self) -> tuple[str, ...]:
         """A name for each of `parameters`."""
         return ("intercept",) * self.has_intercept + self.terms
@@ -174,13 +179,13 @@ def _dependent_terms(
 
 
 def wide_route_and_reason(design: Design, rows: int, ridge: float) -> tuple[str, str]:
-    """As `route_and_reason`, where XXᵀ was factorised."""
+    """As `route_and_reason`, where the work was done on the rows."""
     singular = (
         f"There are fewer rows than parameters ({rows:,} against {design.size:,}), "
-        "so XᵀX is singular and the smaller XXᵀ was factorised"
+        "so XᵀX is singular and the work was done with the smaller XXᵀ"
     )
     if ridge:
-        return "Cholesky on the rows", f"{singular}. The ridge penalty makes the answer unique."
+        return "Ridge on the rows", f"{singular}. The ridge penalty makes the answer unique."
     return "Minimum norm", (
         f"{singular}. Many answers fit equally well, and this is the pseudo-inverse's: "
         "the one with the smallest coefficients."

@@ -26,7 +26,7 @@ from engine.regression.exact.result import (
     wide_route_and_reason,
 )
 from engine.regression.exact.ridge import Regularised, regularise, with_penalty
-from engine.regression.exact.wide import WideRows, by_row_cholesky, is_wide, ridge_by_qr
+from engine.regression.exact.wide import WideRows, by_rows, is_wide, ridge_by_qr
 from engine.regression.weighting import Weighting
 
 MAX_DEGREE = 20
@@ -154,7 +154,7 @@ def _solve(
 ) -> _Solved:
     design, factors = known.design, None
     noise = rounding_noise(design, lengths[:-1], X)
-    if isinstance(known, WideRows) and (found := by_row_cholesky(known, ridge, noise)):
+    if isinstance(known, WideRows) and (found := by_rows(known, ridge, noise)):
         words = wide_route_and_reason(design, len(y), ridge)
         no_inverse, later = np.empty((design.size, 0)), partial(known.dependence, noise)
         return _Solved(_as_found(design, found[0]), found[1], no_inverse, later, *words)

@@ -4,6 +4,7 @@ The coefficients of least norm, and those of ridge, are a combination Xᵀα of 
 (XXᵀ + ridge · I) α = y.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -20,6 +21,8 @@ from engine.regression.weighting import Weighting
 
 _FEW_FEATURES = 64  # XᵀX costs next to nothing, and its route refines in extra precision
 _CONDITION = 1e11  # of XXᵀ: each pass of refinement then gains five digits or more
+_QR_CONDITION = 1e9  # of X
+_CLEAR = 1000.0  # times the columns' rounding
 _PASSES = 3
 
 
@@ -63,8 +66,8 @@ class WideRows(KnownRows):
         return ours == theirs
 
 
-def by_row_cholesky(known: WideRows, ridge: float, noise: Floats) -> tuple[Floats, float] | None:
-    """The weights and their residual squares, or None where squaring the rows loses too much."""
+def by_rows(known: WideRows, ridge: float, noise: Floats) -> tuple[Floats, float] | None:
+    """The weights and their residual squares, or None if the rows are nearly dependent."""
     design, first = known.design, int(known.design.intercept)
     if (design.scale[:-1] != 1).any():
         return None
@@ -74,17 +77,10 @@ def by_row_cholesky(known: WideRows, ridge: float, noise: Floats) -> tuple[Float
     def centred(values: Floats) -> Floats:
         return values - constant @ (constant.T @ values)
 
-    products = centred(centred(terms @ terms.T).T)
-    # Centring leaves the constant's direction empty. Filling it changes no answer.
-    products += products.trace() / len(target) * (constant @ constant.T)
-    products[np.diag_indices_from(products)] += ridge
-    try:
-        with np.errstate(all="ignore"):
-            inverse = triangular_inverse(np.linalg.cholesky(products).T)
-            floor = max(np.linalg.norm(products) / _CONDITION, noise @ noise * _CONDITION**0.5)
-            if not np.vdot(inverse, inverse) * floor < 1:
-                return None
-    except np.linalg.LinAlgError:
+    inverse = _by_cholesky(centred(centred(terms @ terms.T).T), constant, ridge, noise[first:])
+    if inverse is None:
+        inverse = _by_singular_values(centred(terms), ridge, noise[first:])
+    if inverse is None:
         return None
     shares, slopes, missed = np.zeros(len(target)), np.zeros(terms.shape[1]), target
     for _ in range(_PASSES):
@@ -92,7 +88,30 @@ def by_row_cholesky(known: WideRows, ridge: float, noise: Floats) -> tuple[Float
         shares, slopes = shares + step, slopes + step @ terms
         missed = target - terms @ slopes
     level = missed @ constant / np.sqrt(known.squares[:first])
-    return np.append(level, slopes), float(np.sum((ridge * shares) ** 2))
+    return np.append(level, slopes), float(np.sum(centred(missed) ** 2))
+
+
+def _by_cholesky(products: Floats, constant: Floats, ridge: float, noise: Floats) -> Floats | None:
+    """F with FFᵀ = (XXᵀ + ridge · I)⁻¹, or None where squaring the rows loses too much."""
+    # Centring leaves the constant's direction empty. Filling it changes no answer.
+    products += products.trace() / len(products) * (constant @ constant.T)
+    products[np.diag_indices_from(products)] += ridge
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        inverse = triangular_inverse(np.linalg.cholesky(products).T)
+        floor = max(np.linalg.norm(products) / _CONDITION, noise @ noise * _CLEAR**2)
+        if np.vdot(inverse, inverse) * floor < 1:
+            return inverse
+    return None
+
+
+def _by_singular_values(terms: Floats, ridge: float, noise: Floats) -> Floats | None:
+    """The same without squaring, leaving out the combinations of rows that are only rounding."""
+    _, values, directions = np.linalg.svd(stacked(terms.T))
+    clear = values > max(values[0] / _QR_CONDITION, _CLEAR * np.linalg.norm(noise))
+    # Column by column, or one in tiny units would pass for the others' rounding.
+    if (abs(directions[~clear] @ terms) > noise).any():
+        return None
+    return np.asarray(directions[clear].T / np.sqrt(values[clear] ** 2 + ridge))
 
 
 def ridge_by_qr(factors: Factors, design: Design, ridge: float) -> tuple[Floats, float]:

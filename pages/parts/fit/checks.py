@@ -11,18 +11,20 @@ from engine.data.observations import RegressionData
 from engine.progress import Progress
 from engine.regression import (
     ErrorCurves,
-    Fit,
-    Residuals,
+    LocalFit,
+    Model,
     degrees_to_try,
     error_by_bandwidth,
     error_by_degree,
     grid,
     qq_points,
     residuals,
+    weights_of,
 )
-from pages.parts.fit import picture
-from pages.parts.fit.model import Model, Study
-from pages.parts.fit.picture import HEIGHT, curve, dots
+from pages.parts.fit import exclusion, picture, points
+from pages.parts.fit.model import Study
+from pages.parts.fit.picture import HEIGHT
+from pages.parts.fit.points import Sample, curve, dots
 from pages.parts.fit.settings import BANDWIDTH
 from pages.parts.runtime import jobs
 from pages.parts.ui import charts, text
@@ -31,22 +33,28 @@ BANDWIDTHS = list(reversed(BANDWIDTH.values))  # toward the more flexible, as de
 
 
 def show_residuals(study: Study) -> None:
-    drawn = jobs.compute(_drawn_residuals, study)
+    rows = points.drawn(study)
+    kept, gone = ((each.fitted, _misses(study, each)) for each in (rows.kept, rows.excluded))
     left, right = st.columns(2, gap="medium")
     with left:
-        zero = curve(grid(drawn.fitted, 2), [0, 0], "No miss", width=2)
-        charts.show(
-            [dots(drawn.fitted, drawn.values), zero],
-            "residuals",
-            HEIGHT - 40,
-            xaxis=charts.axis(f"Fitted {text.chart_label(study.data.target)}"),
-            yaxis=charts.axis("Residual"),
-            showlegend=False,
+        zero = curve(grid(rows.kept.fitted, 2), [0, 0], "No miss", width=2)
+        with st.container(key="fit-residuals"):
+            charts.show(
+                [*points.traces(rows, kept, gone), zero],
+                "residuals",
+                HEIGHT - 40,
+                xaxis=charts.axis(f"Fitted {text.chart_label(study.data.target)}"),
+                yaxis=charts.axis("Residual / σ" if study.is_weighted else "Residual"),
+                showlegend=False,
+            )
+        exclusion.attach("fit-residuals", study.chosen)
+        st.caption(
+            "An even cloud is good. A bend asks for a curve; a funnel means uneven noise."
+            + " Influential rows are ringed." * bool(rows.is_influential.any())
         )
-        st.caption("An even cloud is good. A bend asks for a curve; a funnel means uneven noise.")
-        picture.say_if_sampled(study, len(drawn.rows))
+        points.say_if_sampled(study, rows)
     with right:
-        normal, actual = jobs.compute(_quantiles, study, drawn)
+        normal, actual = jobs.compute(_quantiles, study, kept[1])
         ends = grid(normal, 2)
         charts.show(
             [dots(normal, actual), curve(ends, ends, "Normal", width=2)],
@@ -61,21 +69,32 @@ def show_residuals(study: Study) -> None:
         )
 
 
-def _drawn_residuals(study: Study, progress: Progress) -> Residuals:
-    return residuals(study.fit, study.data.X, study.data.y, picture.rows_to_draw(study), progress)
+def _misses(study: Study, rows: Sample) -> Floats:
+    return (
+        rows.residuals / rows.sigma
+        if study.is_weighted and rows.sigma is not None
+        else rows.residuals
+    )
 
 
-def _quantiles(study: Study, drawn: Residuals, progress: Progress) -> tuple[Floats, Floats]:
-    if isinstance(study.fit, Fit):
-        drawn = residuals(study.fit, study.data.X, study.data.y, progress=progress)
-    return qq_points(drawn.values)
+def _quantiles(study: Study, drawn: Floats, progress: Progress) -> tuple[Floats, Floats]:
+    if isinstance(study.fit, LocalFit):  # each row would cost a fit of its own
+        return qq_points(drawn)
+    values = residuals(study.fit, study.data.X, study.data.y, progress=progress).values
+    return qq_points(values if study.data.sigma is None else values / study.data.sigma)
 
 
 def show_overfitting(study: Study) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        picture.show(replace(study, bands=False))
+        picture.show(replace(study, view=replace(study.view, bands=())))
     with right:
+        if study.model.curve:
+            st.info(
+                "A curve has a fixed number of parameters, so there is no flexibility to vary. "
+                "Choose a polynomial to compare its degrees on rows that are held out."
+            )
+            return
         try:
             _show_errors(study.data, study.model)
         except InputError as error:
@@ -89,9 +108,9 @@ def _show_errors(data: RegressionData, model: Model) -> None:
         errors = jobs.compute(_by_bandwidth, data)
         across = charts.axis("Bandwidth (narrower is more flexible)", type="category")
     else:
-        highest = replace(model, degree=len(jobs.compute(degrees_to_try, data, model.degree)))
-        errors = jobs.compute(_by_degree, data, highest)
-        name, chosen, settings = "Degree", model.degree, list(range(1, highest.degree + 1))
+        degrees = jobs.compute(degrees_to_try, data, model.degree)
+        errors = jobs.compute(_by_degree, data, degrees, model.intercept, model.ridge)
+        name, chosen, settings = "Degree", model.degree, list(range(1, len(degrees) + 1))
         across = charts.axis("Degree", type="category")
     labels = [f"{setting:g}" for setting in settings]
     both = {"mode": "lines+markers"}
@@ -102,11 +121,12 @@ def _show_errors(data: RegressionData, model: Model) -> None:
         1.25,
     ]
     span = np.log10(shown).tolist() if dip > 0 else None
+    now = curve([f"{chosen:g}"] * 2, shown, "Now", charts.GREY, width=2, dash="dot")
     charts.show(
         [
             curve(labels, errors.training, "Training", charts.BLUE) | both,
             curve(labels, errors.held_out, "Held out", charts.RED) | both,
-            curve([f"{chosen:g}"] * 2, shown, "Now", charts.GREY, width=2, dash="dot"),
+            *[now] * (chosen in settings),
         ],
         "errors",
         HEIGHT - 40,
@@ -117,6 +137,8 @@ def _show_errors(data: RegressionData, model: Model) -> None:
     st.caption(
         f"**{name} {labels[errors.best]} predicts unseen rows best.** A more flexible model always "
         f"gains on the rows it was fitted to, so each fifth{sampled} is held out in turn."
+        + f" Past degree {labels[-1]}, the rest are too few to decide the terms."
+        * (chosen not in settings)
     )
 
 
@@ -124,6 +146,12 @@ def _by_bandwidth(data: RegressionData, progress: Progress) -> ErrorCurves:
     return error_by_bandwidth(data.X, data.y, BANDWIDTHS, progress)
 
 
-def _by_degree(data: RegressionData, model: Model, progress: Progress) -> ErrorCurves:
-    degrees = degrees_to_try(data, model.degree)
-    return error_by_degree(data.X, data.y, degrees, model.intercept, model.ridge, progress)
+def _by_degree(
+    data: RegressionData,
+    degrees: list[list[int]],
+    intercept: bool,
+    ridge: float,
+    progress: Progress,
+) -> ErrorCurves:
+    weights = weights_of(data.sigma)
+    return error_by_degree(data.X, data.y, degrees, intercept, ridge, progress, weights)

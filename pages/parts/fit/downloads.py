@@ -6,14 +6,16 @@ from typing import Any
 import streamlit as st
 
 from engine.data.export import csv_bytes
-from engine.data.observations import distinct
+from engine.data.observations import RegressionData, distinct
 from engine.regression import (
     MAX_LOCAL_RESIDUALS,
+    CurveFit,
     Fit,
     Inference,
     Unavailable,
     numpy_script,
     residuals,
+    weights_of,
 )
 from pages.parts.fit.model import Study
 from pages.parts.inputs.table_upload import show_preview
@@ -28,9 +30,9 @@ def show(study: Study) -> None:
     data, tests = study.data, study.tests()
     script = numpy_script(study.fit, data.target, _DATA_FILE)
     with st.container(horizontal=True):
-        about = "The rows as fitted, with a 0/1 column for each category and the target last."
+        about = "The rows as fitted: features (0/1 for a category), target and any weights."
         _offer("Data", _DATA_FILE, lambda: _csv(_columns(study, slice(None))), about)
-        if isinstance(fit := study.fit, Fit):
+        if isinstance(fit := study.fit, Fit | CurveFit):
             about = "θ to full precision, with its statistics where they apply."
             _offer("Coefficients", "coefficients.csv", lambda: _coefficients(fit, tests), about)
         about = (
@@ -40,6 +42,9 @@ def show(study: Study) -> None:
         _offer("Predictions", "predictions.csv", lambda: _predictions(study), about)
         about = f"Reproduces this fit from {_DATA_FILE} with NumPy alone."
         _offer("NumPy script", "fit.py", script.encode, about)
+        if data.dropped:
+            about = "The number of each row that was left out, with the reason."
+            _offer("Rows left out", "left-out.csv", lambda: _left_out(data), about)
     listing.remarks(data.account())
     left, right = st.columns(2, gap="medium")
     with left:
@@ -60,7 +65,19 @@ def _offer(label: str, name: str, make: Callable[[], bytes], about: str) -> None
 
 def _columns(study: Study, rows: Any) -> list[tuple[str, Any]]:
     data = study.data
-    return [*zip(data.names, data.X[rows].T, strict=True), (data.target, data.y[rows])]
+    columns: list[tuple[str, Any]] = [
+        *zip(data.names, data.X[rows].T, strict=True),
+        (data.target, data.y[rows]),
+    ]
+    if study.is_weighted and data.sigma is not None:
+        columns.append(("weight", weights_of(data.sigma[rows])))
+    return columns
+
+
+def _left_out(data: RegressionData) -> bytes:
+    rows = [row for each in data.dropped for row in each.rows.tolist()]
+    reasons = [each.reason for each in data.dropped for _ in range(each.count)]
+    return csv_bytes({"row": rows, "reason": reasons})
 
 
 def _named(columns: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -72,8 +89,8 @@ def _csv(columns: list[tuple[str, Any]]) -> bytes:
     return csv_bytes(_named(columns))
 
 
-def _coefficients(fit: Fit, tests: Inference | Unavailable) -> bytes:
-    columns: dict[str, Any] = {"term": fit.parameter_names, "estimate": fit.parameters}
+def _coefficients(fit: Fit | CurveFit, tests: Inference | Unavailable) -> bytes:
+    columns: dict[str, Any] = {"term": fit.parameter_names, "estimate": fit.estimates}
     if isinstance(tests, Inference):
         columns |= {
             "standard error": tests.standard_errors,

@@ -10,6 +10,7 @@ function createEditor(container, most) {
   let points = [];
   let press = null;
   let awaited = null; // the id of the last edit, until the server has it
+  let gesture = null; // new with each press, so that the server can undo a drag as one
   let isUnsent = false;
   let geometry = null;
   let timer;
@@ -24,7 +25,7 @@ function createEditor(container, most) {
     [awaited, isUnsent] = [Math.random(), false];
     clearTimeout(timer);
     timer = setTimeout(() => isUnsent && send(), PATIENCE_MS);
-    editor.send("action", { id: awaited, value: structuredClone(points) });
+    editor.send("action", { id: awaited, value: { points: structuredClone(points), gesture } });
   }
 
   editor.receive = ({ points: theirs, taken }) => {
@@ -63,7 +64,7 @@ function createEditor(container, most) {
 
   function valueAt(axis, pixel, length) {
     const value = axis.p2d(Math.min(Math.max(pixel, 2), length - 2));
-    const perPixel = Math.abs(axis.p2d(1) - axis.p2d(0));
+    const perPixel = Math.abs(axis.p2d(pixel + 1) - axis.p2d(pixel));
     const digits = Math.ceil(Math.log10(Math.abs(value) / perPixel)) + 1;
     return digits > 0 ? Number(value.toPrecision(Math.min(digits, 17))) : 0;
   }
@@ -77,7 +78,8 @@ function createEditor(container, most) {
 
   function nearest(event) {
     const [left, top] = offset(event);
-    const distances = points.map(pixelOf).map(([x, y]) => Math.hypot(x - left, y - top));
+    const distances = points.map(pixelOf).map(([x, y]) => Math.hypot(x - left, y - top)).map((distance) =>
+      Number.isNaN(distance) ? Infinity : distance); // a log axis has no place for zero
     const least = Math.min(...distances);
     return least <= (REACH[event.pointerType] ?? REACH.mouse) ? distances.indexOf(least) : -1;
   }
@@ -94,6 +96,7 @@ function createEditor(container, most) {
     let index = nearest(event);
     const isNew = index < 0;
     if (isNew && points.length >= most) return;
+    gesture = Math.random();
     if (isNew) index = points.push(pointAt(event)) - 1;
     press = { index, isNew, moved: false, id: event.pointerId, x: event.clientX, y: event.clientY, origin: origin() };
     event.preventDefault();

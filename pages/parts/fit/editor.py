@@ -1,42 +1,42 @@
 """Adding, moving and removing points on the chart. Each change rewrites the sidebar's list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from engine.arrays import Floats
+from engine.regression import grid
 from pages.parts.inputs.by_hand import MAX_POINTS, POINTS
 from pages.parts.ui import address, component
 from pages.parts.ui.session import per_visitor
 
-Frame = tuple[list[float], list[float]]
+Frame = tuple[Floats, Floats]
 
 _MARGIN = 0.2
+_MOST_UNDONE = 100
 
 
 @dataclass
 class _View:
-    frame: Frame = ([], [])
-    points: str | None = None  # the list that the frame was made for, or that was edited inside it
+    frames: dict[tuple[bool, bool], Frame] = field(default_factory=dict)  # by which axes are log
+    points: str | None = None  # the list that those were made for, or that was edited inside them
+    earlier: list[str] = field(default_factory=list)  # the list before each gesture
+    gesture: float | None = None
 
 
 _view = per_visitor(_View)
 
 
-def frame(x: Floats, y: Floats) -> Frame:
+def frame(x: Floats, y: Floats, log_x: bool, log_y: bool) -> Frame:
     """The axes' ranges. Edits on the chart leave them still, or a drag would chase them."""
     view, points = _view(), address.get(POINTS)
     if view.points != points:
-        view.frame, view.points = (_around(x), _around(y)), points
-    return view.frame
-
-
-def _around(values: Floats) -> list[float]:
-    low, high = float(values.min()), float(values.max())
-    margin = _MARGIN * (high - low or abs(high)) or 1.0
-    return [low - margin, high + margin]
+        view.frames, view.points, view.earlier = {}, points, []
+    around = grid(x, 2, _MARGIN, log_x), grid(y, 2, _MARGIN, log_y)
+    return view.frames.setdefault((log_x, log_y), around)
 
 
 def attach(container_key: str, x: Floats, y: Floats) -> None:
@@ -47,7 +47,26 @@ def attach(container_key: str, x: Floats, y: Floats) -> None:
     component.show(Path(__file__), "point-editor", data, _take_edit, isolated=False)
 
 
-def _take_edit(points: list[list[float]]) -> None:
+def offer_undo() -> None:
+    """In the sidebar, where it stays even if the last edit left nothing to draw."""
     view = _view()
-    view.points = "\n".join(f"{x},{y}" for x, y in points[:MAX_POINTS])
+    is_possible = bool(view.earlier) and view.points == address.get(POINTS)
+    about = "Take back the last change on the chart."
+    st.sidebar.button(
+        "Undo", icon=":material/undo:", help=about, on_click=_undo, disabled=not is_possible
+    )
+
+
+def _take_edit(edit: dict[str, Any]) -> None:
+    view = _view()
+    if edit["gesture"] != view.gesture:  # a drag sends many edits, and is undone as one
+        view.earlier = [*view.earlier[-_MOST_UNDONE:], address.get(POINTS)]
+    view.gesture = edit["gesture"]
+    view.points = "\n".join(f"{x},{y}" for x, y in edit["points"][:MAX_POINTS])
     address.current().set(POINTS, view.points)
+
+
+def _undo() -> None:
+    if (view := _view()).earlier:
+        view.points, view.gesture = view.earlier.pop(), None
+        address.current().set(POINTS, view.points)

@@ -1,53 +1,146 @@
-"""A prediction for typed values."""
+"""Predictions for typed values, and for the rows of a second file."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from engine.data.observations import Input, RegressionData, Span
-from engine.regression import Inference
+from engine import InputError
+from engine.arrays import Floats
+from engine.data.export import csv_bytes
+from engine.data.observations import Encoded, Input, RegressionData, Span, distinct
+from engine.data.tables import read_table, table_megabytes
+from engine.progress import Progress
+from engine.regression import Predictions, predictions
 from pages.parts.fit import picture, settings
 from pages.parts.fit.model import Study
 from pages.parts.runtime import jobs
-from pages.parts.ui import controls, listing, text
+from pages.parts.ui import address, controls, listing, text, workspace
 from pages.parts.ui.listing import figure
-from pages.parts.ui.settings import Choice
+from pages.parts.ui.settings import Choice, Text
 from pages.parts.ui.store import Store
+from pages.parts.ui.workspace import Upload
 
+_KIND = "new-rows"
 _MOST_FIELDS = 60
 _FIELD_WIDTH = 170
+_LONGEST_DATE = 40
+_ROWS_SHOWN = 200
 
 
 def show(study: Study) -> None:
-    data = study.data
-    spans = jobs.compute(RegressionData.spans, data)
+    given = study.chosen.data
+    spans = jobs.compute(RegressionData.spans, given)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         answer = st.container()
-        typed = _ask(data, spans, study.chosen.store)
-    row = data.encode(typed)
-    predicted = float(study.fit.predict(row)[0])
+        typed = _ask(given, spans, _store(study))
+        add = partial(workspace.current().replace, _KIND)
+        about = "Its columns are matched to the features by name. It needs no target."
+        workspace.uploader(_KIND, "Or predict for every row of a file", add, help=about)
+    marked = None
     with answer:
-        st.metric(f"Predicted {text.literal(data.target)}", figure(predicted))
-        if isinstance(tests := study.tests(), Inference):
-            bands = tests.bands(row)
-            lower, upper = zip(bands.confidence_edges, bands.prediction_edges, strict=True)
-            ends = {"from": [figure(e[0]) for e in lower], "to": [figure(e[0]) for e in upper]}
-            listing.table(["The mean there", "One new row"], ends, f"{study.level}% interval")
-        listing.remarks(
-            f"The data's '{name}' runs from {low:g} to {high:g}, so this is an extrapolation."
-            for name, (low, _, high) in spans.items()
-            if not low <= float(typed[name]) <= high
-        )
+        try:
+            marked = _show_answer(study, typed, spans)
+        except InputError as error:
+            text.problem(error)
     with right:
-        picture.show(study, (row, predicted))
+        if files := workspace.uploads(_KIND):
+            _show_file(study, files[0])
+        else:
+            picture.show(study, marked)
+
+
+def _store(study: Study) -> Store:
+    """The address holds typed values only for the features that it knows by name."""
+    chosen = study.chosen
+    is_known = all(each.name in settings.BUILT_IN_FEATURES for each in chosen.data.inputs)
+    is_number = not any(each.levels or each.is_date for each in chosen.data.inputs)
+    if chosen.store is address.current() and not (is_known and is_number):
+        return workspace.current().choices
+    return chosen.store
+
+
+def _show_answer(
+    study: Study, typed: dict[str, float | str], spans: dict[str, Span]
+) -> picture.Marked:
+    given = study.chosen.data
+    row = given.encode(typed)
+    found = _predict(study, row)
+    st.metric(f"Predicted {text.literal(given.target)}", figure(found.values[0]))
+    if found.confidence is not None and found.prediction is not None:
+        lower, upper = zip(found.confidence[:, 0], found.prediction[:, 0], strict=True)
+        names = [f"The {'median' if study.terms.log_target else 'mean'} there", "One new row"]
+        ends = {"from": map(figure, lower), "to": map(figure, upper)}
+        listing.table(names, ends, f"{study.view.level}% interval")
+    remarks = _assumptions(study)
+    for each in (each for each in given.inputs if not each.levels):
+        (low, _, high), value = spans[each.name], typed[each.name]
+        number = each.timeline.number(str(value)) if each.timeline else float(value)
+        if not low <= number <= high:
+            remarks.append(
+                f"The data's '{each.name}' runs from {each.shown(low)} to {each.shown(high)}, "
+                "so this is an extrapolation."
+            )
+    listing.remarks(remarks)
+    fitted_row = study.terms.expand(given, row)[1]
+    return fitted_row, float(study.fit.predict(fitted_row)[0])
+
+
+def _predict(study: Study, X: Floats) -> Predictions:
+    return predictions(study.fit, study.tests(), study.terms, study.chosen.data, X)
+
+
+def _assumptions(study: Study) -> list[str]:
+    return ["A new row is taken to be as uncertain as the data's median row."] * study.is_weighted
+
+
+def _show_file(study: Study, file: Upload) -> None:
+    given = study.chosen.data
+    workspace.held(file.name, partial(workspace.current().replace, _KIND, []))
+    try:
+        new = jobs.compute(_encode, file, given, megabytes=table_megabytes(file.content))
+        columns = _columns(given, new, _predict(study, new.X))
+    except InputError as error:
+        text.problem(f"{file.name}: {error}")
+        return
+    first = {name: values[:_ROWS_SHOWN] for name, values in columns.items()}
+    st.dataframe(first, height=250, hide_index=True)
+    st.download_button(
+        f"Download {len(new.X):,} predictions",
+        partial(csv_bytes, columns),
+        "new-predictions.csv",
+        help=f"With {study.view.level}% intervals for the mean and for one new row.",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    listing.remarks(new.account())
+
+
+def _encode(file: Upload, data: RegressionData, progress: Progress) -> Encoded:
+    return data.encode_table(read_table(file.content, progress=progress))
+
+
+def _columns(data: RegressionData, new: Encoded, found: Predictions) -> dict[str, Any]:
+    columns: list[tuple[str, Any]] = [("row", new.row_numbers), *found.columns().items()]
+    features = iter(new.X.T)
+    for each in data.inputs:
+        for name, values in zip(each.columns, features, strict=False):
+            columns.append((name, [*map(each.shown, values)] if each.is_date else values))
+    names, cells = zip(*columns, strict=True)
+    return dict(zip(distinct(names), cells, strict=True))
 
 
 def _ask(data: RegressionData, spans: dict[str, Span], store: Store) -> dict[str, float | str]:
     with st.container(horizontal=True):
         typed = {each.name: _field(each, spans, store) for each in data.inputs[:_MOST_FIELDS]}
     for each in data.inputs[_MOST_FIELDS:]:
-        typed[each.name] = each.levels[0] if each.levels else spans[each.name].middle
+        if each.levels:
+            typed[each.name] = each.levels[0]
+        else:
+            middle = spans[each.name].middle
+            typed[each.name] = each.shown(middle) if each.is_date else middle
     if len(data.inputs) > _MOST_FIELDS:
         st.caption(f"Features past the first {_MOST_FIELDS} are held at their median or baseline.")
     return typed
@@ -61,6 +154,9 @@ def _field(feature: Input, spans: dict[str, Span], store: Store) -> float | str:
         choice = Choice(f"level_{feature.name}", label, feature.levels[0], about, levels)
         return controls.menu(choice, store, width=_FIELD_WIDTH)
     low, middle, high = spans[feature.name]
-    about = f"The data runs from {low:g} to {high:g}."
+    about = f"The data runs from {feature.shown(low)} to {feature.shown(high)}."
+    if feature.is_date:  # as text, since a date picker knows only one calendar and no clock
+        date = Text(f"on_{feature.name}", label, feature.shown(middle), about, _LONGEST_DATE)
+        return controls.text_input(date, store, width=_FIELD_WIDTH)
     number = replace(settings.typed_value(feature.name), label=label, default=middle, help=about)
     return controls.number(number, store, width=_FIELD_WIDTH)

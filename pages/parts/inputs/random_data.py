@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine.checks import MAX_SEED
 from engine.regression import Recipe
+from pages.parts.inputs.excluded_rows import EXCLUDED
 from pages.parts.ui import address, controls
 from pages.parts.ui.settings import Number, Setting, Steps, Switch
 
@@ -49,6 +50,10 @@ SETTINGS: tuple[Setting[Any], ...] = (
 
 def choose() -> Recipe:
     with st.sidebar:
+        about = "Draw other random points from the same truth."
+        if st.button("New data", icon=":material/casino:", help=about, width="stretch"):
+            address.current().remember(EXCLUDED, ())
+            address.put(SEED, (address.get(SEED) + 1) % (MAX_SEED + 1))
         controls.steps(ROWS)
         for setting in NOISE, SLOPE, INTERCEPT:
             controls.slider(setting)
