@@ -1,4 +1,4 @@
-"""Linear least squares: exact solutions, their statistics, and gradient descent."""
+"""Least squares: exact linear solutions, curves, their statistics, and gradient descent."""
 
 from engine.regression.analysis.cross_validation import (
     ErrorCurves,
@@ -14,9 +14,21 @@ from engine.regression.analysis.diagnostics import (
     qq_points,
     residuals,
 )
-from engine.regression.analysis.inference import Bands, Inference, Unavailable, infer
+from engine.regression.analysis.inference import (
+    INFLUENTIAL,
+    AnyFit,
+    Bands,
+    Inference,
+    Unavailable,
+    error_statement,
+    infer,
+)
 from engine.regression.analysis.script import numpy_script
 from engine.regression.analysis.textbook import Working, correct_digits, working
+from engine.regression.curves.log_line import LogLine, log_line
+from engine.regression.curves.result import CurveFit
+from engine.regression.curves.shapes import CURVES
+from engine.regression.curves.solve import fit_curve
 from engine.regression.descent.contours import Contours, MovingLine, loss_contours, moving_line
 from engine.regression.descent.crossover import (
     CROSSOVER_MEGABYTES,
@@ -36,13 +48,17 @@ from engine.regression.exact.result import Fit
 from engine.regression.exact.solve import MAX_DEGREE, MAX_TERMS, normal_equation
 from engine.regression.local import LocalFit, local_fit
 from engine.regression.memory import descent_megabytes, fit_megabytes
+from engine.regression.model import Model, Predictions, predictions, weights_of
 from engine.regression.sampling import grid, plot_sample
 from engine.regression.synthetic import Recipe, random_data
+from engine.regression.terms import Terms, excluding, loggable
 
 __all__ = [
     "CROSSOVER_MEGABYTES",
+    "CURVES",
     "FIXED_FEATURES",
     "FIXED_ROWS",
+    "INFLUENTIAL",
     "MAX_DEGREE",
     "MAX_LOCAL_RESIDUALS",
     "MAX_RATE",
@@ -52,21 +68,27 @@ __all__ = [
     "MIN_RATE",
     "STARTS",
     "TUTORIAL_ROWS",
+    "AnyFit",
     "Bands",
     "Contours",
     "Crossover",
+    "CurveFit",
     "Descent",
     "ErrorCurves",
     "Fit",
     "Inference",
     "Landscape",
     "LocalFit",
+    "LogLine",
+    "Model",
     "MovingLine",
+    "Predictions",
     "Rates",
     "Recipe",
     "Residuals",
     "Surface",
     "Sweep",
+    "Terms",
     "Timing",
     "Unavailable",
     "Working",
@@ -75,12 +97,17 @@ __all__ = [
     "descent_megabytes",
     "error_by_bandwidth",
     "error_by_degree",
+    "error_statement",
+    "excluding",
+    "fit_curve",
     "fit_megabytes",
     "gradient_descent",
     "grid",
     "infer",
     "learning_rates",
     "local_fit",
+    "log_line",
+    "loggable",
     "loss_contours",
     "loss_landscape",
     "measure_crossover",
@@ -89,8 +116,10 @@ __all__ = [
     "numpy_script",
     "plot_sample",
     "prediction_surface",
+    "predictions",
     "qq_points",
     "random_data",
     "residuals",
+    "weights_of",
     "working",
 ]
