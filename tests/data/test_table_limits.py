@@ -2,6 +2,7 @@ import pytest
 
 from engine import InputError
 from engine.data.tables import limits, load_table, read_table, select
+from engine.data.tables.files import text
 
 
 def test_a_large_file_is_refused_unread(tmp_path):
@@ -41,3 +42,21 @@ def test_categories_may_not_swell_past_the_limit():
     rows = "".join(f"town {n},1\n" for n in range(200)) * 1000
     with pytest.raises(InputError, match="a column for each category"):
         select(read_table(f"town,y\n{rows}".encode()), "y", ["town"])
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_file_read_in_blocks_gives_what_it_gives_whole(monkeypatch, end):
+    rows = [f'{n},"a{end * (n % 7 == 0 and end != chr(13))}b ""c""",{n}.5' for n in range(600)]
+    rows[300], rows[400], rows[500] = "<5,a,1", "1,a,2,3", '7,a,"1,234.5"'
+    content = end.join(["x,note,y", *rows, "", "Source: a lab"]).encode()
+    whole = select(read_table(content), "y", ["x"])
+    monkeypatch.setattr(text, "_BLOCK_BYTES", 100)
+    parts = select(read_table(content), "y", ["x"])
+    assert parts.y.tolist() == whole.y.tolist() and whole.y[498] == 1234.5
+    assert [each.rows.tolist() for each in parts.dropped] == [[402], [302]]
+
+
+def test_running_out_of_memory_is_a_message(monkeypatch):
+    monkeypatch.setattr(limits, "_SPARE_BYTES", 2**60)
+    with pytest.raises(InputError, match="not enough free memory"):
+        read_table(b"x,y\n1,2\n2,3\n")

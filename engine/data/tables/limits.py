@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from engine.data.files import SizeLimit
 from engine.errors import InputError
 
@@ -14,6 +16,7 @@ MAX_SHEET_CELLS = 12_500_000
 MAX_SHEET_MEGABYTES = 1_100  # of memory, for the process that opens a workbook
 MAX_UNPACKED_MEGABYTES = 600
 MAX_CATEGORIES = 200
+_SPARE_BYTES = 100 * 10**6
 FILE_LIMIT = SizeLimit(
     MAX_FILE_MEGABYTES,
     "The table",
@@ -32,6 +35,11 @@ def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
                 f"The table has {count:,} {things} and the limit is {limit:,}; "
                 "use fewer rows or columns."
             )
+
+
+def check_memory() -> None:
+    """Raise `MemoryError` while some is left: at the very end, a library may abort the process."""
+    np.empty(_SPARE_BYTES, np.uint8)
 
 
 @contextmanager

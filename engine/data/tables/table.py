@@ -10,10 +10,11 @@ from engine.data.files import explaining_os_errors
 from engine.data.tables import limits
 from engine.data.tables.columns import Column, read_column
 from engine.data.tables.description import Description, Overrides, column_letters
-from engine.data.tables.files.source import Row, Source
+from engine.data.tables.files.source import Cut, Row, Source
 from engine.data.tables.files.text import open_text
 from engine.data.tables.files.workbook import is_workbook, open_workbook
 from engine.data.tables.inference.describe import describe
+from engine.data.tables.inference.layout import find_layout
 from engine.data.tables.values.spelling import counted, quoted
 from engine.digest import digest
 from engine.progress import Progress, silent, stage
@@ -21,7 +22,7 @@ from engine.progress import Progress, silent, stage
 _PREVIEW_CHARACTERS = 200
 _WORKING_COPIES = 4
 _WORKBOOK_EXPANSION = 5
-_OPENING = 0.2  # the share of the progress bar
+_OPENED, _CUT = 0.2, 0.7  # shares of the progress bar
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +152,7 @@ def read_table(
 def first_rows(content: bytes, given: Overrides, progress: Progress = silent) -> list[Row]:
     """The `head` of a file, which can be had even where no table can be read from it."""
     with limits.explaining_memory():
-        return [*map(_cropped, _open(content, given, progress).head)]
+        return [*map(_cropped, _open(content, given, progress)[0].head)]
 
 
 def table_megabytes(content: bytes) -> int:
@@ -170,22 +171,27 @@ def _with(given: Overrides | None, sheet: str | None, decimal: str | None) -> Ov
     )
 
 
-def _open(content: bytes, given: Overrides, progress: Progress) -> Source:
+def _open(content: bytes, given: Overrides, progress: Progress) -> tuple[Source, Cut]:
     limits.FILE_LIMIT.check(len(content))
     if is_workbook(content):
-        return open_workbook(content, given.sheet, stage(progress, 0, _OPENING))
+        return open_workbook(content, given.sheet, stage(progress, 0, _OPENED))
     return open_text(content, given)
 
 
-def _read(source: Source, given: Overrides, identity: str, progress: Progress) -> Table:
-    description, grid = describe(source, given, stage(progress, _OPENING, 1))
+def _read(opened: tuple[Source, Cut], given: Overrides, identity: str, progress: Progress) -> Table:
+    source, cut = opened
+    layout = find_layout(source.head, source.separator == " ", given)
+    grid = cut(layout, given.rows[1] if given.rows else None, stage(progress, _OPENED, _CUT))
+    del opened, cut  # they hold the whole file
+    description = describe(source, layout, grid, given, stage(progress, _CUT, 1))
     # Text takes more room than numbers, so it goes as they come.
     columns = tuple(read_column(field, grid.columns.pop(0)) for field in description.fields)
     totals = [row - description.layout.first_row for row in description.skipped_rows]
     reason = "totals or other summary" if given.skipped_rows is None else "skipped as asked"
     unusable = {"wrong number of cells": grid.misshapen, reason: totals}
-    head = [*map(_cropped, source.head)]
-    return Table(description, columns, unusable, head, source.sheets, identity)
+    return Table(
+        description, columns, unusable, [*map(_cropped, source.head)], source.sheets, identity
+    )
 
 
 def _cropped(row: Row) -> Row:

@@ -1,6 +1,5 @@
-"""Arrow's fast reader, for text with the same number of cells in every row."""
+"""Arrow's fast reader, for blocks of text with the same number of cells in every row."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,73 +7,111 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from engine.arrays import Floats
 from engine.data.tables.files.source import Row
-from engine.data.tables.limits import MAX_CELLS
 from engine.data.tables.values import arrow
 from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.numbers import plain_mark
 from engine.data.tables.values.spelling import NO_VALUE
 
-LONGEST_ROW = 2**22
-# Read as plain strings, each column would reserve as much address space as the whole file.
+LONGEST_ROW = 2**21
+# Read as plain strings, each column would reserve as much address space as the whole block.
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 _NULLS = frozenset(spelt for word in NO_VALUE for spelt in (word, word.upper())) | {"NaN"}
 
 
-def parse(
-    text: Any, separator: str, first_rows: list[Row], rows: int, width: int
-) -> tuple[list[Cells], str]:
-    """The columns, and the decimal mark of those that hold numbers rather than text.
+class Columns:
+    """Collects the cells of block after block.
 
-    They go straight to numbers where the first rows promise it and the rest keep the promise.
-    Raises `ArrowInvalid` for text that is not regular.
+    They go straight to numbers where the `first_rows` promise it and a block keeps the promise.
     """
-    marks = [
-        plain_mark([row[j] for row in first_rows if j < len(row) and row[j] not in _NULLS])
-        for j in range(width)
-    ]
-    mark = next(filter(None, marks), "")
-    # A later 1.234 among whole numbers must fail here, as it may be a thousand and more.
-    numeric: dict[str | None, Any] = {mark: pa.float64(), "": pa.int64()}
-    # Arrow's threads may let go of the text last. Were it Python's, that would abort a process
-    # that is already exiting.
-    owned = pa.allocate_buffer(len(text))
-    pa.FixedSizeBufferWriter(owned).write(text)
-    # Threads keep the memory that they free, which the largest tables cannot spare.
-    read = partial(_read, owned, separator, threaded=2 * rows * width <= MAX_CELLS)
-    try:
-        return read([numeric.get(m, _TEXT) for m in marks], mark), mark
-    except pa.ArrowInvalid as error:
-        if "conversion error" not in str(error):
-            raise
-    return read([_TEXT] * width, ""), ""
+
+    def __init__(
+        self, first_rows: list[Row], width: int, most_rows: int, decimal: str | None
+    ) -> None:
+        samples = [
+            [row[j] for row in first_rows if j < len(row) and row[j] not in _NULLS]
+            for j in range(width)
+        ]
+        marks = [plain_mark(sample) for sample in samples]
+        self.mark = next(filter(None, marks), "")
+        if self.mark and decimal in (
+            None,
+            self.mark,
+        ):  # one column's mark settles the others' 1.234
+            marks = [
+                plain_mark([*s, f"0{self.mark}5"]) if s and m is None else m
+                for s, m in zip(samples, marks, strict=True)
+            ]
+        self.rows = 0
+        # A later 1.234 among whole numbers must fail here, as it may be a thousand and more.
+        numeric: dict[str | None, Any] = {self.mark: pa.float64(), "": pa.int64()}
+        self._types = [numeric.get(mark, _TEXT) for mark in marks]
+        self._numbers = [None if kind == _TEXT else np.empty(most_rows) for kind in self._types]
+        self._texts: list[list[tuple[int, Any]]] = [[] for _ in marks]
+
+    def add(self, block: bytes | memoryview, separator: str, rows: int) -> bool:
+        """Returns False, and adds nothing, unless the block is regular and has so many rows."""
+        # Arrow's threads may let go of the text last. Were it Python's, that would abort a process
+        # that is already exiting.
+        owned = pa.allocate_buffer(len(block))
+        pa.FixedSizeBufferWriter(owned).write(block)
+        table = self._read(owned, separator, self._types)
+        if table is None or len(table) != rows:
+            return False
+        for numbers, texts, column in zip(self._numbers, self._texts, table.columns, strict=True):
+            if numbers is not None:
+                numbers[self.rows : self.rows + rows] = _floats(column)
+            if column.type == _TEXT:
+                texts.append((self.rows, Cells.of(texts=_joined(column.cast(pa.string())))))
+        self.rows += rows
+        return True
+
+    def finish(self) -> list[Cells]:
+        return [self._cells(numbers, self._texts.pop(0)) for numbers in self._numbers]
+
+    def _cells(self, numbers: Floats | None, parts: list[tuple[int, Cells]]) -> Cells:
+        if not parts and numbers is not None:
+            return Cells.of(numbers[: self.rows])
+        is_text = np.zeros(self.rows, bool)
+        for start, part in parts:
+            is_text[start : start + len(part)] = part.is_text
+        known = np.broadcast_to(np.nan, self.rows) if numbers is None else numbers[: self.rows]
+        texts = pa.concat_arrays([arrow.from_list([]), *(part.texts for _, part in parts)])
+        return Cells(known, is_text, texts)
+
+    def _read(self, text: Any, separator: str, types: list[Any]) -> Any:
+        named = {str(index): kind for index, kind in enumerate(types)}
+        try:
+            return pyarrow.csv.read_csv(
+                text,
+                pyarrow.csv.ReadOptions(
+                    column_names=list(named),
+                    block_size=LONGEST_ROW,
+                    use_threads=len(text) > LONGEST_ROW,
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types=named, null_values=list(_NULLS), decimal_point=self.mark or "."
+                ),
+            )
+        except pa.ArrowInvalid as error:
+            if "conversion error" in str(error) and set(types) != {_TEXT}:
+                return self._read(text, separator, [_TEXT] * len(types))
+        return None
 
 
-def _read(text: Any, separator: str, types: list[Any], mark: str, threaded: bool) -> list[Cells]:
-    named = {str(index): kind for index, kind in enumerate(types)}
-    columns: list[Any] = pyarrow.csv.read_csv(
-        text,
-        pyarrow.csv.ReadOptions(
-            column_names=list(named), block_size=LONGEST_ROW, use_threads=threaded
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=named,
-            null_values=list(_NULLS),
-            strings_can_be_null=False,
-            decimal_point=mark or ".",
-        ),
-    ).columns
-    return [_cells(columns.pop(0)) for _ in types]
+def _joined(column: Any) -> Any:
+    return pa.concat_arrays(column.chunks)
 
 
-def _cells(column: Any) -> Cells:
+def _floats(column: Any) -> Floats | float:
     if column.type == _TEXT:
-        return Cells.of(texts=pa.concat_arrays(column.cast(pa.string()).chunks))
-    column = pa.concat_arrays(pc.cast(column, pa.float64(), safe=False).chunks)
+        return np.nan
+    column = _joined(pc.cast(column, pa.float64(), safe=False))
     numbers = arrow.to_numpy(column, np.float64)
     if column.null_count:
-        numbers = np.where(arrow.to_mask(column.is_valid()), numbers, np.nan)
-    return Cells.of(numbers)
+        return np.where(arrow.to_mask(column.is_valid()), numbers, np.nan)
+    return numbers

@@ -27,15 +27,18 @@ class Grid:
 
 @dataclass(frozen=True)
 class Source:
-    """An open file. Its first rows tell the layout, and the layout tells how to cut the rest."""
+    """What is known of a file once it is open."""
 
     head: list[Row]
-    cut: Callable[[Layout, int | None, Progress], Grid]  # up to a last row, if one is given
     encoding: str = ""
     separator: str = ""
     sheet: str = ""
     sheets: tuple[str, ...] = ()
     uncomputed: frozenset[int] = frozenset()  # columns of formulas whose values were not saved
+
+
+# A file's first rows tell its layout, and the layout tells how to cut the rest, up to a last row.
+Cut = Callable[[Layout, int | None, Progress], Grid]
 
 
 def head_of(rows: Iterable[Row]) -> list[Row]:

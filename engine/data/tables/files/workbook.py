@@ -21,7 +21,7 @@ from engine.data.tables import limits
 from engine.data.tables.description import Layout
 from engine.data.tables.files import markup
 from engine.data.tables.files.markup import Markup, Merge
-from engine.data.tables.files.source import HEAD_ROWS, Grid, Source, head_of
+from engine.data.tables.files.source import HEAD_ROWS, Cut, Grid, Source, head_of
 from engine.data.tables.values import arrow
 from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.spelling import quoted
@@ -66,7 +66,7 @@ def sheet_names(content: bytes) -> list[str]:
         return list(answer()["names"])
 
 
-def open_workbook(content: bytes, sheet: str | None, progress: Progress) -> Source:
+def open_workbook(content: bytes, sheet: str | None, progress: Progress) -> tuple[Source, Cut]:
     """The sheet of that name, or else the first that is large enough to hold a table."""
     archive = _archive(content)
     with _reading(content, sheet, limits.MAX_SHEET_CELLS, progress) as answer:
@@ -91,7 +91,7 @@ def open_workbook(content: bytes, sheet: str | None, progress: Progress) -> Sour
     columns = [_unmerged(cells, merges.get(j, [])) for j, cells in enumerate(columns, 1)]
     head = head_of(map(list, zip(*(c.written(slice(HEAD_ROWS)) for c in columns), strict=True)))
     uncomputed = frozenset(marks.uncomputed)
-    return Source(head, partial(_cut, columns), "", "", found["name"], names, uncomputed)
+    return Source(head, "", "", found["name"], names, uncomputed), partial(_cut, columns)
 
 
 def _cut(columns: list[Cells], layout: Layout, last_row: int | None, progress: Progress) -> Grid:

@@ -18,24 +18,22 @@ from engine.data.tables.description import (
 )
 from engine.data.tables.files.source import Grid, Source
 from engine.data.tables.inference import extent, kinds, missing, roles, totals
-from engine.data.tables.inference.layout import find_layout
-from engine.data.tables.limits import MAX_CATEGORIES
+from engine.data.tables.limits import MAX_CATEGORIES, check_memory
 from engine.data.tables.values import labels
 from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.dates import CLOCKS
 from engine.data.tables.values.spelling import folded, listed, quoted
 from engine.errors import InputError
-from engine.progress import Progress, stage
+from engine.progress import Progress
 
 _NAME_CHARACTERS = 200
-_CUTTING = 0.6  # the share of the progress bar for cutting the file into cells
 
 
-def describe(source: Source, given: Overrides, progress: Progress) -> tuple[Description, Grid]:
-    """The description, and the cells that it speaks of: a column for each of its fields."""
-    layout = find_layout(source.head, source.separator == " ", given)
+def describe(
+    source: Source, layout: Layout, grid: Grid, given: Overrides, progress: Progress
+) -> Description:
+    """Also trims `grid` to what the description speaks of: its rows, and a column for each field."""
     last_row = given.rows[1] if given.rows else None
-    grid = source.cut(layout, last_row, stage(progress, 0, _CUTTING))
     count = len(grid.columns[0]) if last_row else extent.count_rows(grid)
     if not count:
         raise InputError("The file has no rows of data; it needs rows of numbers below a header.")
@@ -45,7 +43,7 @@ def describe(source: Source, given: Overrides, progress: Progress) -> tuple[Desc
     for index, cells in enumerate(grid.columns):
         grid.columns[index] = cells[:count]
 
-    fields, columns = _kinds(source, layout, grid, given, stage(progress, _CUTTING, 1))
+    fields, columns = _kinds(source, layout, grid, given, progress)
     fields = _formats(fields, columns, grid.mark, source.separator, given)
     numeric = [j for j, field in enumerate(fields) if field.kind is Kind.NUMBER]
     values = {j: columns[j].as_numbers(fields[j].format) for j in numeric}
@@ -66,7 +64,8 @@ def describe(source: Source, given: Overrides, progress: Progress) -> tuple[Desc
     fields = _roles(fields, columns, values, layout, given)
 
     first = layout.first_row
-    description = Description(
+    grid.columns[:] = columns
+    return Description(
         source.sheet,
         source.encoding,
         source.separator,
@@ -76,7 +75,6 @@ def describe(source: Source, given: Overrides, progress: Progress) -> tuple[Desc
         tuple(first + row for row in skipped),
         tuple(fields),
     )
-    return description, replace(grid, columns=columns)
 
 
 def _kinds(
@@ -105,6 +103,7 @@ def _kinds(
             raise InputError(f"There is no column {quoted(name)}; choose from {listed(names)}.")
     fields: list[Field] = []
     for name, (position, _, cells) in zip(names, found, strict=True):
+        check_memory()
         progress(len(fields) / len(names), "Reading the columns")
         kind = given_for(name, given.kinds, names) or kinds.guess_kind(name, cells)
         field = Field(name, position, kind)

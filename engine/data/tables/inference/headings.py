@@ -11,6 +11,12 @@ from engine.data.tables.values.spelling import is_date, is_missing, is_value, pl
 YEARS = range(1300, 2101)  # of the Jalali and the Gregorian calendar
 _NUMERAL = re.compile(r"-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 _COMMENT_MARK = re.compile(r"^(?:#+|//) (?!of )")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|\S*[/%°^$€£¥Ω²³]\S*|[A-Z]{3}|-|in .*|.{60,}"
+    r"|[pnuµμmcdhkMG]?(?:[smglLAVKNJWCFT]|Hz|Pa|mol|bar|eV|Wh|[Oo]hm|cal)[23]?|h|hr|min|sec|ft|in|lbs?"
+    r"|(?i:(?:second|minute|hour|day|year|count|met(?:er|re)|degree|volt|dollar|euro|unit)s"
+    r"|count|deg ?[CF]?|rad|pp[mb]|rpm|mph|dB|percent|text|string|int|float|double|[ymd-]{8,})"
+)
 _SURELY_EVEN = 5  # so many evenly spaced numbers are no chance
 _SURELY_ORDERED = 10
 
@@ -43,6 +49,12 @@ def is_complete(row: Row, numeric: list[int]) -> bool:
     """Whether the row alone names each column of numbers. An index needs no name."""
     named = ["".join(row[j : j + 1]) for j in numeric if j]
     return all(named) and len(set(named)) == len(named)
+
+
+def are_units(row: Row) -> bool:
+    """Whether a row gives the units or the types of the names above it."""
+    cells = [cell for cell in row if cell]
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
 def has_words(row: Row) -> bool:

@@ -148,6 +148,11 @@ class _Rows:
         )
         return is_numeric and not self._is_data(index)
 
+    def _adds_to_names(self, index: int) -> bool:
+        """Whether a row gives units, or names only some columns."""
+        row = self.rows[index]
+        return headings.are_units(row) or (not row[0] and all(self.rows[index - 1][:2]))
+
     def _names_groups(self, index: int) -> bool:
         return index in self.filled and any(self.rows[index][1:]) and not self._is_comment(index)
 
@@ -178,11 +183,10 @@ class _Rows:
         for candidates in [i for i in above if not self._is_comment(i)], above[-1:]:
             scores = {index: self._score(self.rows[index], below) for index in candidates}
             if best := max(scores.values(), default=0):
-                # Among equals, export details end at a blank row and units follow the names.
+                # Among equals the names come last, but for their units.
                 top = max(index for index, score in scores.items() if score == best)
-                has_units = self.rows[top][-1].endswith((")", "]"))
-                while scores.get(top - 1) == best and (has_units or not self.spaced):
-                    top, has_units = top - 1, False
+                while scores.get(top - 1) == best and self._adds_to_names(top):
+                    top -= 1
                 return top
         return None
 
