@@ -6,8 +6,9 @@ import sys
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.optimize import curve_fit
 
-from tests.browser.actions import chart_pixel, choose, go_to, open_tab, query, source, upload
+from tests.browser.actions import chart_pixel, choose, go_to, open_tab, press, query, source, upload
 from tests.browser.driving import PHONE, PROJECTOR, metric, settle, slider
 
 HOUSES = (
@@ -58,6 +59,7 @@ def test_opens_on_the_tutorials_line_and_keeps_settings_in_the_link(visit):
         "model=Locally+weighted&curve=1",
         "rows=3&features=5&noise=0",
         "slope=0&noise=0",
+        "model=curve&shape=double-exponential&offset=true&log_y=true&log_x=true&band=both&exclude=3",
     ],
 )
 def test_every_tab_copes(visit, settings):
@@ -108,6 +110,10 @@ def test_points_are_added_dragged_and_removed_on_the_chart(visit):
     assert x == pytest.approx([0, 10, 7], abs=0.1)
     slope = float(metric(page, "Slope").inner_text())
     assert slope == pytest.approx(np.polyfit(x, y, 1)[0], rel=1e-5)
+    for count in "433":  # the whole drag is one step
+        press(page, "Undo")
+        expect(metric(page, "Rows used")).to_have_text(count)
+    assert points_in_link(page).tolist() == [[0, 0], [4, 4], [10, 10]]
 
 
 def test_a_finger_adds_a_point(visit):
@@ -151,6 +157,61 @@ def test_the_downloads_reproduce_the_fit(visit, tmp_path):
     assert predicted == pytest.approx(np.polyval(expected, x))
     printed = subprocess.check_output([sys.executable, script], text=True).splitlines()[1:]
     assert [float(line.split()[-1]) for line in printed] == pytest.approx(expected[::-1])
+
+
+def test_new_data_is_another_draw_with_nothing_excluded(visit):
+    page = visit("/fit?exclude=3,4")
+    expect(metric(page, "Rows used")).to_have_text("498 of 500")
+    assert sum("band" in trace["name"] for trace in traces(page)) == 1
+    press(page, "New data")
+    expect(metric(page, "Rows used")).to_have_text("500")
+    assert query(page) == {"seed": ["43"]}
+
+
+def test_a_lab_report(visit, tmp_path):
+    t = np.arange(15)
+    counts = np.random.default_rng(1).poisson(1000 * np.exp(-0.25 * t)) + 200 * (t == 4)
+    rows = "".join(f"{a},{b},{b**0.5}\n" for a, b in zip(t, counts, strict=True))
+    page = visit("/fit?source=upload&model=curve&log_y=true&log_line=true")
+    upload(page, {"decay.csv": f"t,counts,sigma\n{rows}"})
+    for words in "taken as given", "Row 6 is influential", "line through log y":
+        expect(page.locator(".remarks").first).to_contain_text(words)
+    for used in "14 of 15", "15", "14 of 15":
+        page.mouse.click(*chart_pixel(page, 4, int(counts[4])))
+        expect(metric(page, "Rows used")).to_have_text(used)
+        settle(page)
+    assert "exclude" not in page.url and "Excluded" in [trace["name"] for trace in traces(page)]
+    t, counts = t[t != 4], counts[t != 4]
+    (a, b), covariance = curve_fit(
+        lambda t, a, b: a * np.exp(b * t), t, counts, [1000, -0.25], counts**0.5, True
+    )
+    formula = page.locator(".st-key-heading-method annotation").first
+    assert f"({b:.4f} \\pm {covariance[1, 1] ** 0.5:.4f})" in formula.text_content()
+    handout = page.locator(".for-handout").text_content()
+    assert "excluded by choice: 6." in handout and "Degrees of freedom: 12" in handout
+    open_tab(page, "Predict")
+    page.get_by_role("tabpanel").get_by_test_id("stFileUploaderDropzoneInput").set_input_files(
+        {"name": "new.csv", "mimeType": "", "buffer": b"note,t\nsoon,2.5\nlate,20\n"}
+    )
+    predicted = [float(row["predicted"]) for row in rows_of(download(page, "Download 2", tmp_path))]
+    assert predicted == pytest.approx(a * np.exp(b * np.array([2.5, 20])), rel=1e-5)
+    open_tab(page, "Data")
+    script = [download(page, label, tmp_path) for label in ("Data", "NumPy")][1]
+    printed = subprocess.check_output([sys.executable, script], text=True).splitlines()
+    assert float(printed[2].split()[1]) == pytest.approx(b, rel=1e-5) and len(printed) == 4
+
+
+def test_logs_by_menu_and_a_date_typed_as_a_date(visit):
+    rows = "".join(f"2024-01-{day:02},{2**day}\n" for day in range(1, 11))
+    page = visit("/fit?source=upload&tab=predict")
+    upload(page, {"growth.csv": f"day,cells\n{rows}"})
+    page.get_by_text("Logs and interactions").click()
+    page.get_by_text("Log of the target").click()
+    expect(metric(page, "Slope")).to_have_text("0.693147")
+    page.locator("[class*=st-key-on_day] input").fill("2024-01-12")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("stMetric").filter(has_text="Predicted")).to_contain_text("4096")
+    assert "log" not in page.url
 
 
 def test_names_stay_text(visit, tmp_path):

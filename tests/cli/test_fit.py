@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy.optimize import curve_fit
 
 from engine.cli import main
 
@@ -70,6 +72,11 @@ def test_the_readable_report_accounts_for_everything(table, capsys):
         (None, [], "Cannot read"),
         ("x,y\n1,2\n2,3\n", ["--degree", "0"], "degree is 0"),
         ("x,y\n1,2\n2,3\n", ["--features", ""], "no features"),
+        ("x,y\n1,2\n2,3\n", ["--curve", "cubic"], "choose one of exponential"),
+        ("x,y\n1,2\n2,3\n", ["--offset"], "--curve"),
+        ("x,y\n1,2\n2,3\n", ["--exclude", "9"], "Row 9"),
+        ("x,y\n1,2\n2,3\n", ["--log", "z"], "choose one of x"),
+        ("x,y\n1,2\n2,3\n", ["--predict", "absent.csv"], "absent.csv"),
         ("x;y\n1,234;2\n2,345;3\n", [], "--decimal"),
     ],
 )
@@ -78,6 +85,60 @@ def test_bad_input_is_one_line_and_status_2(table, capsys, text, options, named)
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert named in printed.err
+
+
+def test_a_curve_with_uncertainties(table, fit, capsys):
+    t = np.arange(12.0)
+    counts = np.random.default_rng(0).poisson(900 * np.exp(-0.3 * t) + 20)
+    path = table(pd.DataFrame({"t": t, "counts": counts, "s": counts**0.5}).to_csv(index=False))
+    options = "--target", "counts", "--curve", "exponential", "--offset", "--sigma", "s"
+    for more, errors in ([], "as given"), (["--rescale"], "rescaled"):
+        best, covariance = curve_fit(
+            lambda t, a, b, c: a * np.exp(b * t) + c,
+            t,
+            counts,
+            [900, -0.3, 20],
+            counts**0.5,
+            not more,
+        )
+        report = fit(path, *options, *more)
+        assert [*report["parameters"].values()] == pytest.approx(best, rel=1e-4)
+        assert [*report["standard_errors"].values()] == pytest.approx(
+            covariance.diagonal() ** 0.5, rel=1e-4
+        )
+        assert (report["errors"], report["degrees_of_freedom"]) == (errors, 9)
+    main(["fit", path, *options])
+    assert "taken as given" in capsys.readouterr().out
+
+
+def test_logs_interactions_exclusion_and_predictions(table, fit, tmp_path, capsys):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": random.uniform(1, 9, 40), "kind": random.choice([*"pqr"], 40)})
+    frame["y"] = frame.a**2 * random.lognormal(0, 0.1, 40)
+    frame.loc[5, "y"] = 0
+    (new := tmp_path / "new.csv").write_text("kind,other,a\nq,1,2.5\nz,1,3\nr,5,4\n")
+    options = ["--log", "y", "--log", "a", "--interaction", "a", "kind", "--exclude", "2"]
+    arguments = [table(frame.to_csv(index=False)), *options, "--predict", str(new)]
+    report, peer = (
+        fit(*arguments),
+        smf.ols("np.log(y) ~ np.log(a) * kind", frame.drop([0, 5])).fit(),
+    )
+    assert report["coefficients"]["ln a × kind=r"] == pytest.approx(peer.params.iloc[-1])
+    assert [*report["rows_dropped"].values()] == [1, 1]
+    expected = peer.get_prediction(pd.DataFrame({"a": [2.5, 4], "kind": ["q", "r"]}))
+    for name, is_new in ("confidence_interval", False), ("prediction_interval", True):
+        ends = np.array([row[name] for row in report["predictions"]])
+        assert ends == pytest.approx(np.exp(expected.conf_int(obs=is_new)))
+    assert [row["row"] for row in report["predictions"]] == [2, 4]
+    assert [*report["not_predicted"].values()] == [[3]]
+    main(["fit", *arguments])
+    assert "Predictions of 'y', with 95% intervals" in capsys.readouterr().out
+
+
+def test_an_interaction_in_real_data(real_data, fit):
+    path = real_data / "tables" / "insurance.csv"
+    both = fit(path), fit(path, "--interaction", "bmi", "smoker")
+    assert [report["r_squared"] for report in both] == pytest.approx([0.751, 0.841], abs=5e-4)
 
 
 def test_a_small_table_waits_for_no_heavy_import(table):

@@ -4,8 +4,8 @@ import numpy as np
 
 from engine.arrays import Floats
 
-_SLOWEST_RATE = 0.05
-_FADED = 8.0  # the fastest rate falls by e to this power from one position to the next
+_USUAL_RATE = 20.0
+_FADED = 8.0  # the fastest rate falls by e to this power over the gap at its higher end
 _WIDEST, _WIDTH_RATIO, _MOST_WIDTHS = 3.0, 1.6, 16
 _OVERSAMPLING = 6  # frequencies tried within the width of one peak of the periodogram
 _CYCLES_A_ROW, _MOST_CYCLES = 16, 2**17
@@ -18,12 +18,18 @@ def singly(values: Floats) -> list[Floats]:
     return list(values.reshape(-1, 1, 1))
 
 
-def rates(u: Floats, count: int) -> Floats:
-    """`count` rates of decay and as many of growth, ascending."""
-    fastest = _FADED / _gaps(u).min(initial=1.0).clip(1e-9)
-    # Even near zero, where the curves are nearly lines, and geometric beyond.
-    sizes = np.sinh(np.linspace(_SLOWEST_RATE, np.arcsinh(fastest), count))
-    return np.append(-sizes[::-1], sizes)
+def rates(u: Floats, step: float) -> Floats:
+    """Rates of decay and of growth, ascending. The usual ones are about `step` apart in log."""
+
+    def sizes(gap: float) -> Floats:
+        # Even near zero, where the curves are nearly lines, and geometric beyond.
+        usual = np.sinh(np.arange(step / 2, np.arcsinh(_USUAL_RATE), step))
+        fastest = max(_FADED / max(gap, 1e-9), 2 * _USUAL_RATE)
+        count = min(int(np.log(fastest / _USUAL_RATE) / (2 * step)) + 2, int(4 / step))
+        return np.append(usual, np.geomspace(_USUAL_RATE, fastest, count))
+
+    gaps = np.append(_gaps(u), [1.0] * (u[0] == u[-1]))
+    return np.append(-sizes(gaps[0])[::-1], sizes(gaps[-1]))
 
 
 def widths_and_centres(u: Floats) -> list[Floats]:
@@ -50,7 +56,7 @@ def frequencies(u: Floats, y: Floats) -> Floats:
     power[: 3 * _OVERSAMPLING] = np.inf  # with few cycles the periodogram misleads
     tried = max(_SINES // len(u), _FEWEST_FREQUENCIES) + 3 * _OVERSAMPLING
     strongest = np.sort(np.argsort(-power)[:tried]) + 1
-    return np.append(0.2, strongest) * np.pi / _OVERSAMPLING
+    return np.asarray(np.append(0.2, strongest) * np.pi / _OVERSAMPLING)
 
 
 def _gaps(u: Floats) -> Floats:

@@ -69,7 +69,7 @@ class Projection:
         for part in blocks(len(sums), max(_GRID_CELLS // len(self.target), 1)):
             for direction in self._basis(p[:, part, None])[1]:
                 sums[part] -= (direction @ self.target) ** 2
-        return np.nan_to_num(sums, nan=np.inf)
+        return np.where(np.isnan(sums), np.inf, sums)
 
     def solve(self, p: Floats) -> tuple[Floats, Floats, list[Floats]]:
         """The weights of the columns and the constant, the residuals, and the columns' basis."""
@@ -94,8 +94,8 @@ class Projection:
 
         def jacobian(p: Floats) -> Floats:
             weights, _, basis = solved(tuple(p))
-            moved = slopes(self.shape, self.points.u, p, weights) * self.points.roots
-            moved = -_without(self.fixed + basis, moved)
+            raw = slopes(self.shape, self.points.u, p, weights) * self.points.roots
+            moved = -_without(self.fixed + basis, raw)
             return moved if np.isfinite(moved).all() else np.zeros_like(moved)
 
         limits = {"ftol": tolerance, "xtol": tolerance, "maxfev": evaluations, "factor": 1.0}
@@ -117,7 +117,7 @@ class Projection:
 def slopes(shape: Shape, u: Floats, p: Floats, weights: Floats) -> Floats:
     """The curve's derivative by each of p, shape (searched, positions)."""
     columns = shape.columns(u, (p[:, None] + 1j * STEP * np.eye(len(p)))[..., None])
-    return np.asarray(sum(w * each.imag for w, each in zip(weights, columns, strict=False))) / STEP
+    return np.asarray(sum(w / STEP * each.imag for w, each in zip(weights, columns, strict=False)))
 
 
 def search(shape: Shape, points: Points, progress: Progress) -> tuple[Floats, Floats]:

@@ -76,7 +76,7 @@ class Exponential(Shape):
         return [_exp(rate * (u - np.sign(rate.real))) for rate in p]  # 1 at its higher end
 
     def candidates(self, u: Floats, y: Floats) -> list[Floats]:
-        return candidates.singly(candidates.rates(u[u > _LOG_OF_ZERO], 30))
+        return candidates.singly(candidates.rates(u[u > _LOG_OF_ZERO], 0.15))
 
     def parameters(self, p: Numbers, c: Numbers) -> Sequence[Any]:
         zero = (self.origin - self.middle) / self.half
@@ -101,7 +101,7 @@ class DoubleExponential(Exponential):
     latex = r"<a>\,e^{<b>\,<x>} + <c>\,e^{<d>\,<x>}"
 
     def candidates(self, u: Floats, y: Floats) -> list[Floats]:
-        rates = candidates.rates(u, 18)
+        rates = candidates.rates(u, 0.2)
         return [
             np.array([np.full(count, rates[count]), rates[:count]])
             for count in range(1, len(rates))
@@ -154,7 +154,7 @@ class Power(Exponential):
     def position(self, x: Floats) -> Floats:
         with np.errstate(divide="ignore"):
             logs = np.log(self._checked(x) / np.exp(self.middle))
-        return np.maximum(logs / self.half, _LOG_OF_ZERO)
+        return np.asarray(np.maximum(logs / self.half, _LOG_OF_ZERO))
 
     def anchor(self, p: Floats) -> None:
         """No shift of x leaves a power a power."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats
 from engine.checks import one_of
 from engine.errors import InputError
 from engine.progress import Progress, silent
@@ -19,6 +19,7 @@ from engine.regression.weighting import Weighting
 
 MAX_CURVE_ROWS = 2_000_000
 
+_ROUNDING = 1e-11  # a singular value of the Jacobian, with columns of unit length
 _LEAST_NOISE = 1e-9  # of the target's size: exact data is judged as if it had this much
 
 
@@ -95,7 +96,7 @@ def fit_curve(
         placed = Placed(shape, searched, weights, shift, unit)
         squares = float(np.sum(((target - placed.values(x)) * roots) ** 2))
         total = float(np.sum(((y - mean) / unit * roots) ** 2))
-        inverse = _inverse_factor(placed.jacobian(x) * roots[:, None])
+        inverse, is_clear = _inverse_factor(placed.jacobian(x) * roots[:, None])
         values, derivatives = _parameters(placed, len(names))
         unit_errors = np.hypot.reduce(derivatives @ inverse, axis=1)
         unit_errors[np.isnan(unit_errors)] = np.inf
@@ -120,18 +121,21 @@ def fit_curve(
         rmse=(squares / len(y)) ** 0.5 * unit,
         r_squared=1 - squares / total if total else None,
         placed=placed,
-        inverse=inverse,
+        inverse=inverse[:, is_clear],
         unit_errors=unit_errors,
         products=products,
     )
 
 
-def _inverse_factor(jacobian: Floats) -> Floats:
-    """F with FFᵀ = (JᵀJ)⁻¹. A direction that moves nothing gets a vast entry, and not none."""
+def _inverse_factor(jacobian: Floats) -> tuple[Floats, Bools]:
+    """F with FFᵀ = (JᵀJ)⁻¹, and which of its columns are more than rounding.
+
+    The others make their parameters' errors vast, as they should, but would make a band ragged.
+    """
     jacobian = np.nan_to_num(jacobian, posinf=0, neginf=0)
     lengths = np.linalg.norm(jacobian, axis=0).clip(1e-150)
     _, values, directions = np.linalg.svd(np.linalg.qr(jacobian / lengths, mode="r"))
-    return np.asarray(directions.T / values.clip(EPSILON) / lengths[:, None])
+    return directions.T / values.clip(EPSILON) / lengths[:, None], values > _ROUNDING
 
 
 def _parameters(placed: Placed, count: int) -> tuple[Floats, Floats]:

@@ -79,7 +79,7 @@ def by_rows(known: WideRows, ridge: float, noise: Floats) -> tuple[Floats, float
 
     inverse = _by_cholesky(centred(centred(terms @ terms.T).T), constant, ridge, noise[first:])
     if inverse is None:
-        inverse = _by_singular_values(centred(terms), ridge, noise[first:])
+        inverse = _by_singular_values(centred(terms), constant, ridge, noise[first:])
     if inverse is None:
         return None
     shares, slopes, missed = np.zeros(len(target)), np.zeros(terms.shape[1]), target
@@ -104,9 +104,12 @@ def _by_cholesky(products: Floats, constant: Floats, ridge: float, noise: Floats
     return None
 
 
-def _by_singular_values(terms: Floats, ridge: float, noise: Floats) -> Floats | None:
+def _by_singular_values(
+    terms: Floats, constant: Floats, ridge: float, noise: Floats
+) -> Floats | None:
     """The same without squaring, leaving out the combinations of rows that are only rounding."""
-    _, values, directions = np.linalg.svd(stacked(terms.T))
+    filling = np.linalg.norm(terms) / np.sqrt(len(terms)) * constant.T
+    _, values, directions = np.linalg.svd(stacked(terms.T, filling))
     clear = values > max(values[0] / _QR_CONDITION, _CLEAR * np.linalg.norm(noise))
     # Column by column, or one in tiny units would pass for the others' rounding.
     if (abs(directions[~clear] @ terms) > noise).any():

@@ -11,6 +11,7 @@ from pages.parts.ui import tex
 
 _MOST_TERMS = 3
 _MOST_DIGITS = 12
+_HOPELESS = 10.0  # an error of this many times its value
 _PLAIN_POWERS = range(-3, 7)
 
 
@@ -53,7 +54,7 @@ def with_error(value: float, error: float) -> str:
     first = math.floor(math.log10(max(abs(value), error)))
     if first - last > _MOST_DIGITS:
         return rf"({tex.number(value, _MOST_DIGITS)} \pm {tex.number(error, 2)})"
-    power = 0 if first in _PLAIN_POWERS else first
+    power = 0 if first in _PLAIN_POWERS and last < 3 else first
     places = power - last
     a, b = (
         f"{round(each / 10.0**power, places) + 0.0:.{max(places, 0)}f}" for each in (value, error)
@@ -81,6 +82,8 @@ def _sum(study: Study, fit: Fit, pairs: list[tuple[float, float]]) -> str:
 
 def _curve(study: Study, fit: CurveFit, pairs: list[tuple[float, float]]) -> str:
     def bracketed(value: float, error: float) -> str:
+        if error > _HOPELESS * abs(value) and fit.undetermined:  # rounding would hide the value
+            return rf"({tex.number(value, 3)} \pm \text{{?}})"
         number = with_error(value, error)
         is_whole = number.endswith(")") or re.fullmatch(r"[\d.]+", number)
         return number if is_whole else f"[{number}]" if number[0] == "(" else f"({number})"

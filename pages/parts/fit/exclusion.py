@@ -5,25 +5,20 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.inputs.excluded_rows import EXCLUDED, EXCLUDED_POINTS, MOST, RowNumbers
+from pages.parts.inputs.excluded_rows import EXCLUDED, MOST
 from pages.parts.inputs.regression_data import Chosen
-from pages.parts.ui import address, component
-
-
-def _setting(chosen: Chosen) -> RowNumbers:
-    is_typed = chosen.store is address.current() and not chosen.recipe
-    return EXCLUDED_POINTS if is_typed else EXCLUDED
+from pages.parts.ui import component
 
 
 def rows(chosen: Chosen) -> tuple[int, ...]:
     # Where a click removes a point, the numbers of the others shift.
-    return () if chosen.by_hand else chosen.store.get(_setting(chosen))
+    return () if chosen.by_hand else chosen.store.get(EXCLUDED)
 
 
 def offer_return(chosen: Chosen) -> None:
     count = len(rows(chosen))
     label = "Bring back the excluded row" if count == 1 else f"Bring back {count} excluded rows"
-    restore = partial(chosen.store.set, _setting(chosen), ())
+    restore = partial(chosen.store.set, EXCLUDED, ())
     st.sidebar.button(label, "bring-back", icon=":material/undo:", on_click=restore)
 
 
@@ -31,11 +26,11 @@ def attach(container_key: str, chosen: Chosen) -> None:
     """Listen on the chart in that container, whose points carry their rows as `customdata`."""
     if chosen.by_hand:
         return
-    setting, store = _setting(chosen), chosen.store
 
     def take(numbers: list[int]) -> None:
-        store.set(setting, tuple(sorted(map(int, numbers[:MOST]))))
+        chosen.store.set(EXCLUDED, tuple(sorted(map(int, numbers[:MOST]))))
 
     data = {"container": container_key, "excluded": list(rows(chosen))}
+    key = f"{chosen.store.widget_key(EXCLUDED)}-{container_key}"
     with st.container(key="unseen"):
-        component.show(Path(__file__), f"{store.widget_key(setting)}-clicks", data, take, False)
+        component.show(Path(__file__), key, data, take, False)

@@ -75,8 +75,8 @@ def _show_parameters(study: Study, fit: CurveFit) -> list[str]:
         listing.table(fit.parameter_names, columns | {"±": errors})
         return [line] if line else []
     columns["By log y"] = [figure(value, 7) for value in line.parameters.values()]
-    for cells, each in zip(columns.values(), (fit, line), strict=True):
-        cells.append(figure(each.chi_squared, 5))
+    for cells, each in zip(columns.values(), (fit.chi_squared, line.chi_squared), strict=True):
+        cells.append(figure(each, 5))
     listing.table([*fit.parameter_names, "χ²" if study.is_weighted else "Σ residual²"], columns)
     return [
         "The line through log y makes the relative errors least, so the smallest values pull on "

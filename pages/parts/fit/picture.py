@@ -18,12 +18,13 @@ from pages.parts.ui import charts
 from pages.parts.ui.charts import BLUE, GREEN, GREY, ORANGE, PURPLE, Trace
 from pages.parts.ui.text import chart_label
 
-HEIGHT = 380
+HEIGHT = 400
 _CONTAINER = "fit-curve"
 _MARGIN = {"l": 64, "r": 8, "t": 44, "b": 52}  # to find its own, Plotly would draw twice
 _HEADROOM = 0.16  # of the data's height: a wild polynomial must not flatten the points
 _CURVE_STEPS = 1000  # for a narrow peak, or many cycles
 _DATE_TICKS = 5
+_LOG: dict[str, Any] = {"type": "log", "minorloglabels": "complete"}
 _BAND_COLOURS = {"prediction": charts.faded(GREY, 0.16), "confidence": charts.faded(ORANGE, 0.3)}
 
 Marked = tuple[Floats, float]
@@ -74,9 +75,9 @@ def _show_curve(study: Study, rows: Drawn, marked: Marked | None) -> None:
     if (recipe := study.chosen.recipe) and study.is_plain:
         truth = curve(along, recipe.truth(along[:, None]), "Truth", GREEN, dash="dash", width=2)
         traces.append(truth | {"legendrank": 3})
+    traces.append(curve(along, study.fit.predict(along), "Fit") | {"legendrank": 2})
     if isinstance(line := shortcut(study), LogLine):
         traces.append(curve(along, line.predict(along), "Line through log y", PURPLE, dash="dot"))
-    traces.append(curve(along, study.fit.predict(along), "Fit") | {"legendrank": 2})
     if marked:
         star = {"color": charts.RED, "size": 15, "symbol": "diamond"}
         traces.append(dots(typed_x, typed_y, "Typed") | {"marker": star})
@@ -110,7 +111,7 @@ def _bars(study: Study, axis: str) -> str:
 
 
 def _axis(name: str, log: bool, ends: Floats) -> dict[str, Any]:
-    kind = {"type": "log", "range": np.log10(ends).tolist()} if log else {"range": ends.tolist()}
+    kind = _LOG | {"range": np.log10(ends).tolist()} if log else {"range": ends.tolist()}
     return charts.axis(chart_label(name), automargin=False, **kind)
 
 
@@ -149,7 +150,9 @@ def _show_surface(study: Study, rows: Drawn) -> None:
         ("Excluded", gone.X, gone.y, {"color": GREY, "size": 3, "symbol": "x"}),
     ):
         if len(y):
-            traces.append(dots(*X.T, name=name) | {"type": "scatter3d", "z": y, "marker": marker})
+            traces.append(
+                dots(X[:, 0], X[:, 1], name) | {"type": "scatter3d", "z": y, "marker": marker}
+            )
     titles = map(chart_label, [*study.data.names, study.data.target])
     scene: dict[str, Any] = {
         f"{a}axis": {"title": {"text": t}} for a, t in zip("xyz", titles, strict=True)
@@ -167,14 +170,14 @@ def _show_predicted_by_actual(study: Study, rows: Drawn) -> None:
     kept, gone, log = rows.kept, rows.excluded, study.view.log_y
     ends, target = grid(kept.y, 2, log=log), chart_label(study.data.target)
     traces = points.traces(rows, (kept.y, kept.fitted), (gone.y, gone.fitted), _bars(study, "x"))
-    kind = "log" if log else "linear"
+    kind = _LOG if log else {}
     with st.container(key=_CONTAINER):
         charts.show(
             [*traces, curve(ends, ends, "A perfect prediction")],
             "predicted",
             HEIGHT,
-            xaxis=charts.axis(f"Actual {target}", type=kind),
-            yaxis=charts.axis(f"Predicted {target}", type=kind),
+            xaxis=charts.axis(f"Actual {target}", **kind),
+            yaxis=charts.axis(f"Predicted {target}", **kind),
         )
     exclusion.attach(_CONTAINER, study.chosen)
     _say_if_hidden(study, np.ones(len(kept.y)), np.minimum(kept.y, kept.fitted))

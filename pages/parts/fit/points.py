@@ -17,6 +17,7 @@ from pages.parts.ui.charts import BLUE, GREY, ORANGE, RED, Trace
 
 _MOST_DRAWN = 2000
 _SAMPLED = 1000  # shows the shape as well, in half the time
+_ROWS_A_PARAMETER = 3  # with fewer, nearly every row is influential
 _HOVER = "Row %{customdata}: %{x:.6~g}, %{y:.6~g}<extra></extra>"
 
 
@@ -70,8 +71,8 @@ def _drawn(study: Study, given: _Tests) -> Drawn:
     gone = np.arange(0)
     if len(data.y) < len(whole.y):
         gone = np.flatnonzero(np.isin(whole.row_numbers, data.dropped[-1].rows))
-    distances = np.zeros(len(kept.y))
-    if given.tests:
+    distances: Floats = np.zeros(len(kept.y))
+    if given.tests and len(data.y) >= _ROWS_A_PARAMETER * len(given.tests.names):
         distances = given.tests.cooks_distances(kept.X, kept.y, weights_of(kept.sigma))
     return Drawn(kept, Sample.of(whole, gone, study.fit), distances > INFLUENTIAL)
 
@@ -91,7 +92,11 @@ def traces(
     rows: Drawn, kept: tuple[Floats, Floats], excluded: tuple[Floats, Floats], bars: str = ""
 ) -> list[Trace]:
     """The rows at these places. `bars` names the axis along which σ is drawn, if any."""
-    data = dots(*kept) | {"customdata": rows.kept.numbers, "hovertemplate": _HOVER, "legendrank": 1}
+    data: Trace = dots(*kept) | {
+        "customdata": rows.kept.numbers,
+        "hovertemplate": _HOVER,
+        "legendrank": 1,
+    }
     if bars and rows.kept.sigma is not None:
         bar = {"array": rows.kept.sigma, "color": charts.faded(BLUE, 0.7), "thickness": 1.2}
         data[f"error_{bars}"] = bar | {"width": 3 if len(rows.kept.y) <= 60 else 0}

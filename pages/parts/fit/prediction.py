@@ -16,7 +16,7 @@ from engine.regression import Predictions, predictions
 from pages.parts.fit import picture, settings
 from pages.parts.fit.model import Study
 from pages.parts.runtime import jobs
-from pages.parts.ui import address, controls, listing, text, workspace
+from pages.parts.ui import controls, listing, text, typing_in, workspace
 from pages.parts.ui.listing import figure
 from pages.parts.ui.settings import Choice, Text
 from pages.parts.ui.store import Store
@@ -35,7 +35,7 @@ def show(study: Study) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         answer = st.container()
-        typed = _ask(given, spans, _store(study))
+        typed = _ask(given, spans, study.chosen.store)
         add = partial(workspace.current().replace, _KIND)
         about = "Its columns are matched to the features by name. It needs no target."
         workspace.uploader(_KIND, "Or predict for every row of a file", add, help=about)
@@ -50,16 +50,6 @@ def show(study: Study) -> None:
             _show_file(study, files[0])
         else:
             picture.show(study, marked)
-
-
-def _store(study: Study) -> Store:
-    """The address holds typed values only for the features that it knows by name."""
-    chosen = study.chosen
-    is_known = all(each.name in settings.BUILT_IN_FEATURES for each in chosen.data.inputs)
-    is_number = not any(each.levels or each.is_date for each in chosen.data.inputs)
-    if chosen.store is address.current() and not (is_known and is_number):
-        return workspace.current().choices
-    return chosen.store
 
 
 def _show_answer(
@@ -157,6 +147,7 @@ def _field(feature: Input, spans: dict[str, Span], store: Store) -> float | str:
     about = f"The data runs from {feature.shown(low)} to {feature.shown(high)}."
     if feature.is_date:  # as text, since a date picker knows only one calendar and no clock
         date = Text(f"on_{feature.name}", label, feature.shown(middle), about, _LONGEST_DATE)
-        return controls.text_input(date, store, width=_FIELD_WIDTH)
+        typing_in.line(date, store, width=_FIELD_WIDTH)
+        return store.get(date)
     number = replace(settings.typed_value(feature.name), label=label, default=middle, help=about)
     return controls.number(number, store, width=_FIELD_WIDTH)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.regression import CURVES, MAX_DEGREE, Recipe
 from pages.parts.inputs import random_data, regression_data
-from pages.parts.inputs.excluded_rows import EXCLUDED, EXCLUDED_POINTS
+from pages.parts.inputs.excluded_rows import EXCLUDED
 from pages.parts.ui.settings import Choice, Choices, Number, Steps, Switch
 
 _POWERS = "The highest power of each feature."
@@ -118,7 +118,7 @@ def typed_value(name: str) -> Number[float]:
 
 
 # An upload's features keep their typed values with the file, and not in the address.
-BUILT_IN_FEATURES = [
+_BUILT_IN_FEATURES = [
     name
     for features in (1, random_data.FEATURES.high)
     for name in Recipe(features=features, duplicate=True).names
@@ -127,6 +127,6 @@ ALL = (
     *regression_data.SETTINGS,
     *(MODEL, DEGREE, RIDGE_DEGREE, PENALTY, BANDWIDTH, INTERCEPT, BANDS, LEVEL, TAB),
     *(SHAPE, OFFSET, LOG_LINE, RESCALE, BAND, LOG_X, LOG_Y),
-    *(LOG_TARGET, LOGGED, INTERACTIONS, EXCLUDED, EXCLUDED_POINTS),
-    *map(typed_value, BUILT_IN_FEATURES),
+    *(LOG_TARGET, LOGGED, INTERACTIONS, EXCLUDED),
+    *map(typed_value, _BUILT_IN_FEATURES),
 )

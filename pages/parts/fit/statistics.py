@@ -18,7 +18,7 @@ def show(study: Study) -> None:
     listing.table(tests.names, columns(tests), "θ", 330)
     listing.metrics(figures(study, tests))
     sizes = "of the sizes that σ or the weights give" if study.is_weighted else "of one size"
-    linearised = " A curve's are those of its tangent at the best fit."
+    linearised = " The curve is taken to be linear in its parameters near the best fit."
     st.caption(
         error_statement(tests) + linearised * isinstance(study.fit, CurveFit) + " A small p-value "
         "says that a parameter this far from zero would be rare if the true one were zero. "

@@ -13,6 +13,7 @@ from pages.parts.ui import listing
 from pages.parts.ui.listing import figure
 
 _SHOWN = 24
+_INFLATED = 10
 
 
 def show(study: Study) -> None:
@@ -75,11 +76,13 @@ def _on_conditioning(fit: Fit, steps: Working) -> Iterator[str]:
     done = (
         "subtracts each column's mean and scales it" if fit.has_intercept else "scales each column"
     )
+    raw, centred = figure(steps.condition, 3), figure(steps.centred_condition, 3)
+    inflated = ", inflated by their units or their distance from zero"
     yield (
-        "A condition number says how many times a rounding error can grow. The raw columns have "
-        f"{figure(steps.condition, 3)}, which their units and their distance from zero inflate, "
-        f"and the textbook's inverse suffers its square. The lab first {done}, which leaves the "
-        f"same fit and a condition number of {figure(steps.centred_condition, 3)}."
+        "A condition number says how many times a rounding error can grow. That of the raw columns "
+        f"is {raw}{inflated * (steps.condition > _INFLATED * steps.centred_condition)}, and the "
+        f"textbook's inverse suffers its square. The lab first {done}, which leaves the same fit "
+        f"and a condition number of {centred}."
     )
 
 

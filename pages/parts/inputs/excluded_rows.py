@@ -21,5 +21,3 @@ class RowNumbers(Setting[tuple[int, ...]]):
 
 
 EXCLUDED = RowNumbers("exclude", "Excluded rows", (), "")
-# Typed points share the address with random data, whose rows are other rows.
-EXCLUDED_POINTS = RowNumbers("exclude_points", "Excluded rows", (), "")

@@ -69,10 +69,6 @@ def text_area(setting: Text, **more: Any) -> str:
     return _draw(setting, None, st.text_area, lambda value: {"value": value}, **more)
 
 
-def text_input(setting: Text, store: Store | None = None, **more: Any) -> str:
-    return _draw(setting, store, st.text_input, lambda value: {"value": value}, **more)
-
-
 def menu(setting: Choice, store: Store | None = None, **more: Any) -> str:
     """A drop-down."""
     position = list(setting.options).index
