@@ -206,7 +206,7 @@ def test_logs_by_menu_and_a_date_typed_as_a_date(visit):
     page = visit("/fit?source=upload&tab=predict")
     upload(page, {"growth.csv": f"day,cells\n{rows}"})
     page.get_by_text("Logs and interactions").click()
-    page.get_by_text("Log of the target").click()
+    page.get_by_test_id("stSidebar").get_by_text("Log of the target").click()
     expect(metric(page, "Slope")).to_have_text("0.693147")
     page.locator("[class*=st-key-on_day] input").fill("2024-01-12")
     page.keyboard.press("Enter")

@@ -28,7 +28,7 @@ def rates(u: Floats, step: float) -> Floats:
         count = min(int(np.log(fastest / _USUAL_RATE) / (2 * step)) + 2, int(4 / step))
         return np.append(usual, np.geomspace(_USUAL_RATE, fastest, count))
 
-    gaps = np.append(_gaps(u), [1.0] * (u[0] == u[-1]))
+    gaps = _gaps(u) if u[0] < u[-1] else np.ones(1)
     return np.append(-sizes(gaps[0])[::-1], sizes(gaps[-1]))
 
 
