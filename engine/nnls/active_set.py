@@ -18,17 +18,37 @@ _GRADIENT_NOISE = 4e-15
 # which cannot cycle, takes over.
 _FAILED_EXCHANGES = 3
 _NONE = -1
+# How a passive set changes: the steepest variable enters, as in Lawson and Hanson's book; all that
+# would lower the objective enter; or all that violate the optimality conditions change sides.
+ONE_ENTERS, ALL_ENTER, BLOCK_PIVOTING = range(3)
+
+
+@kernel
+def most_rounds(k: int) -> int:
+    """The rounds after which `solve` gives up on problems with k variables."""
+    return 30 * k + 100
 
 
 @kernel
 def solve(
-    gram: Floats, c: Floats, x: Floats, block_pivoting: bool, factor: Floats, work: Floats
+    gram: Floats,
+    c: Floats,
+    x: Floats,
+    rule: int,
+    share: bool,
+    factor: Floats,
+    work: Floats,
+    record: Floats,
 ) -> int:
-    """Move each row of `x` (n × k, feasible) to the minimum of ½xᵀGx − cᵀx; count those left over.
+    """Move each row of `x` (n × k, feasible) to the minimum of ½xᵀGx − cᵀx.
 
     `gram` is positive definite with a unit diagonal, padded with zeros to a multiple of four rows.
     `factor` (k(k+1)/2 + k rows) and `work` (3 × padded rows) are scratch, `WIDTH` lanes wide.
-    `c` is n × k like `x`. With `block_pivoting`, all violating variables are exchanged at once.
+    `c` is n × k like `x`. Without `share`, every problem has factorisations of its own.
+
+    `record` (any number of rounds × 3 × k) gets the first problem's passive set, its minimum on
+    that set, and its x after the round. Returns the number of factorisations, or −1 if some problem
+    is left unfinished.
     """
     n, k = x.shape
     passive = np.empty((n, k), np.bool_)
@@ -39,16 +59,17 @@ def solve(
     for problem in range(n):
         pending[problem], finished[problem], best_objective[problem] = problem, 0, np.inf
         fewest_violations[problem] = k + 1
-        retries[problem] = _FAILED_EXCHANGES if block_pivoting else _NONE
+        retries[problem] = _FAILED_EXCHANGES if rule == BLOCK_PIVOTING else _NONE
         for i in range(k):
             passive[problem, i] = x[problem, i] > 0
     variables = np.empty((WIDTH + 2, max(k, WIDTH)), np.int64)
     members, counts = variables[WIDTH], variables[WIDTH + 1]
     z, gradient = work[1], work[2]
 
-    left = n
-    for _ in range(30 * k + 100):
-        groups = _group(passive, pending, left, next_in_group, leaders, sizes, state[7])
+    left, factorisations = n, 0
+    for turn in range(most_rounds(k)):
+        groups = _group(passive, pending, left, share, next_in_group, leaders, sizes, state[7])
+        factorisations += groups
         for first in range(0, groups, WIDTH):
             for lane in range(WIDTH):
                 members[lane] = leaders[first + lane] if first + lane < groups else _NONE
@@ -62,9 +83,14 @@ def solve(
                 for lane in range(WIDTH):
                     problem = members[lane]
                     if problem != _NONE:
+                        recording = turn < len(record) and problem == 0
+                        if recording:
+                            for i in range(k):
+                                record[turn, 0, i], record[turn, 1, i] = passive[0, i], z[i, lane]
                         finished[problem] = _advance(
                             problem,
                             lane,
+                            rule,
                             c,
                             x,
                             z,
@@ -74,6 +100,9 @@ def solve(
                             retries,
                             best_objective,
                         )
+                        if recording:
+                            for i in range(k):
+                                record[turn, 2, i] = x[0, i]
                         members[lane] = next_in_group[problem]
                         more |= members[lane] != _NONE
         tried, left = left, 0
@@ -81,8 +110,27 @@ def solve(
             pending[left] = pending[place]
             left += 1 - finished[pending[place]]
         if left == 0:
-            break
-    return int(left)
+            return factorisations
+    return _NONE
+
+
+@kernel
+def solve_in_turn(
+    gram: Floats,
+    c: Floats,
+    x: Floats,
+    rule: int,
+    share: bool,
+    factor: Floats,
+    work: Floats,
+    record: Floats,
+) -> int:
+    """`solve`, one problem after another, to measure what solving them together saves."""
+    factorisations = 0
+    for first in range(len(x)):
+        row = slice(first, first + 1)
+        factorisations += solve(gram, c[row], x[row], rule, share, factor, work, record)
+    return factorisations
 
 
 @kernel
@@ -90,6 +138,7 @@ def _group(
     passive: Bools,
     pending: Ints,
     count: int,
+    share: bool,
     next_in_group: Ints,
     leaders: Ints,
     sizes: Ints,
@@ -110,7 +159,7 @@ def _group(
             code ^= (1 if passive[problem, i] else 0) << (i & 63)
             size += passive[problem, i]
         slot = (((code ^ (code >> 32)) * 0x2545F4914F6CDD1D >> 24) & 0x7FFFFFFF) % slots
-        while table[slot] != _NONE:
+        while share and table[slot] != _NONE:
             differs = False
             for i in range(k):
                 differs |= passive[problem, i] != passive[table[slot], i]
@@ -118,7 +167,7 @@ def _group(
                 break
             slot = slot + 1 if slot + 1 < slots else 0
         leader = table[slot]
-        if leader == _NONE:
+        if leader == _NONE or not share:
             table[slot], next_in_group[problem], sizes[problem] = problem, _NONE, size
             found[groups] = problem
             groups += 1
@@ -229,6 +278,7 @@ def _substitute(
 def _advance(
     problem: int,
     lane: int,
+    rule: int,
     c: Floats,
     x: Floats,
     z: Floats,
@@ -276,12 +326,18 @@ def _advance(
             passive[problem, i] &= not blocking
         return False
 
+    least_descent = 0.0
+    if rule == ONE_ENTERS:
+        for i in range(k):
+            if not passive[problem, i]:
+                least_descent = max(least_descent, c[problem, i] - product[i, lane])
     objective = 0.0
     for i in range(k):
         x[problem, i] = z[i, lane]
         objective -= z[i, lane] * c[problem, i]
+        descent = c[problem, i] - product[i, lane]
         passive[problem, i] = (z[i, lane] > 0) | (
-            (c[problem, i] > product[i, lane]) & (not passive[problem, i])
+            (descent > 0) & (descent >= least_descent) & (not passive[problem, i])
         )
     # Each feasible minimum is lower than the last, unless the variables admitted were rounding.
     stalled = objective >= best_objective[problem]

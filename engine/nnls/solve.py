@@ -1,4 +1,4 @@
-"""`nnls`: checks the input, and solves on the Gram form or, where that loses digits, by QR."""
+"""`nnls`: checks the input, and solves on the Gram form or, where that does not pay, by QR."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,14 +8,14 @@ from engine.checks import finite_range, real_array
 from engine.errors import InputError
 from engine.kernels.matmul import multiply, pack
 from engine.kernels.threads import blocks, parallel_map, serial_blas
-from engine.nnls.gram import BLOCK_COLUMNS, solve_gram
+from engine.nnls.gram import BLOCK_COLUMNS, COLD_SWEEPS, solve_gram
+from engine.nnls.qr import solve_qr
 
 # The Gram form loses about as many digits as this has; past it, 1e-8 could not be promised.
 MAX_GRAM_CONDITION = 1e7
-# An answer whose terms exceed its right-hand side by this factor may be fitting rounding errors.
-_SUSPECT_CANCELLATION = 1e4
-_EPS = float(np.finfo(np.float64).eps)
-_COLD_SWEEPS = 16
+# Forming and checking AᵀA pays if enough right-hand sides share it, or if it is far smaller than A.
+_VARIABLES_PER_PROBLEM = 8
+_TALL = 20
 _CACHED_COLUMNS = 256
 
 
@@ -25,7 +25,9 @@ def nnls(
     """Find the X ≥ 0 that minimises ‖AX − B‖, in the Frobenius norm.
 
     Each column of B is its own problem, solved exactly by the active-set method [1]. Columns with
-    the same variables above zero share one factorisation [2].
+    the same variables above zero share one factorisation [2]. A wide or ill-conditioned A, or a
+    large one with few right-hand sides, is solved without forming AᵀA; `start` and
+    `block_pivoting` then have no effect.
 
     Parameters
     ----------
@@ -63,7 +65,7 @@ def nnls(
     """
     if block_pivoting not in (True, False):
         raise InputError(f"block_pivoting is {block_pivoting!r}; choose True or False.")
-    left, right = real_array(A, "A").astype(np.float64), real_array(B, "B")
+    left, right = real_array(A, "A").astype(np.float64, copy=False), real_array(B, "B")
     if left.ndim != 2 or right.ndim not in (1, 2) or len(left) != len(right) or not left.size:
         raise InputError(
             f"A has shape {left.shape} and B {right.shape}; "
@@ -75,30 +77,36 @@ def nnls(
     if not right.size:
         return guess
 
-    scales = np.abs(left).max(axis=0)[:, None]
+    (m, k), right = left.shape, right.reshape(len(left), -1)
+    solution = guess.reshape(k, -1)
+    gram_pays = k <= m and (k <= _VARIABLES_PER_PROBLEM * right.shape[1] or m >= _TALL * k)
+    if not (gram_pays and _solve_by_gram(left, right, solution, bool(block_pivoting))):
+        finite_range(right, "B")
+        solution = solve_qr(left, right)
+    return solution.reshape(shape)
+
+
+def _solve_by_gram(left: Floats, right: Floats, solution: Floats, block_pivoting: bool) -> bool:
+    """Turn the guess in `solution` into the answer, unless AᵀA is too ill-conditioned for it."""
+    scales = np.maximum(left.max(axis=0), -left.min(axis=0))[:, None]
     scales[scales == 0] = 1
-    rows = np.ascontiguousarray(left.T / scales)  # so that no square overflows
-    right, solution = right.reshape(len(left), -1), guess.reshape(len(rows), -1)
+    rows = np.divide(left.T, scales, order="C")  # so that no square overflows
+
+    def solve(block: slice) -> None:
+        cross = _cross(rows, right[:, block])
+        if not np.isfinite(cross).all():  # it is smaller than B, and shows any fault in it
+            finite_range(right, "B")
+            raise InputError("B is so large that its sums overflow; scale it down.")
+        warm = np.multiply(solution[:, block], scales, order="C")
+        found = solve_gram(gram, cross, warm, block_pivoting=block_pivoting, sweeps=COLD_SWEEPS)
+        np.divide(found, scales, out=solution[:, block])
+
     with serial_blas():
         gram = rows @ rows.T
-        by_gram = _is_well_conditioned(gram)
-
-        def solve(block: slice) -> None:
-            cross = _cross(rows, right[:, block])
-            if not np.isfinite(cross).all():  # it is smaller than B, and shows any fault in it
-                finite_range(right, "B")
-                raise InputError("B is so large that its sums overflow; scale it down.")
-            if by_gram:
-                warm = np.multiply(solution[:, block], scales, order="C")
-                found = solve_gram(
-                    gram, cross, warm, block_pivoting=bool(block_pivoting), sweeps=_COLD_SWEEPS
-                )
-            else:
-                found = _solve_by_qr(rows.T, right[:, block])
-            np.divide(found, scales, out=solution[:, block])
-
+        if not _is_well_conditioned(gram):
+            return False
         parallel_map(solve, blocks(right.shape[1], BLOCK_COLUMNS))
-    return solution.reshape(shape)
+    return True
 
 
 def _checked_start(start: ArrayLike, shape: tuple[int, ...]) -> Floats:
@@ -121,31 +129,3 @@ def _is_well_conditioned(gram: Floats) -> bool:
     norms = np.sqrt(gram.diagonal()[used])
     spectrum = np.linalg.eigvalsh(gram[used][:, used] / norms / norms[:, None])
     return not used.any() or bool(spectrum[0] * MAX_GRAM_CONDITION > spectrum[-1])
-
-
-def _solve_by_qr(left: Floats, right: Floats) -> Floats:
-    """Column by column, on A's triangular factor: slower, but it never squares the condition.
-
-    Rounding makes dependent columns look barely independent, and the active-set method may then
-    weight them by 1e15 to fit that noise. A problem with such weights is solved again with a tiny
-    ridge, and keeps the answer whose residual is smaller once its rounding is counted.
-    """
-    from scipy.optimize import nnls as lawson_hanson
-
-    k = left.shape[1]
-    q, r = np.linalg.qr(left)
-    norms = np.linalg.norm(r, axis=0)
-    with_ridge = np.vstack([r, np.diag(_EPS**0.5 * norms)])
-    targets = right.T @ q
-    solutions = np.array([lawson_hanson(r, b, maxiter=100 * k)[0] for b in targets])
-
-    def residual_bound(x: Floats, b: Floats) -> float:
-        return float(np.hypot.reduce(r @ x - b) + max(left.shape) * _EPS * (norms @ x))
-
-    suspect = solutions @ norms / _SUSPECT_CANCELLATION > np.abs(targets).max(axis=1)
-    for column in np.flatnonzero(suspect):
-        b = targets[column]
-        damped = lawson_hanson(with_ridge, np.pad(b, (0, k)), maxiter=100 * k)[0]
-        if residual_bound(damped, b) < residual_bound(solutions[column], b):
-            solutions[column] = damped
-    return solutions.T
