@@ -10,7 +10,6 @@ from engine.digits.paper import load_pixels
 from engine.digits.sampling import valid_digit
 from engine.nmf import factorize
 from engine.nnls import nnls
-from engine.nnls.sharing import Sharing, measure_sharing
 from engine.nnls.trace import Trace, trace
 from engine.progress import Progress, silent
 
@@ -19,6 +18,7 @@ MAX_K = 20
 # Odd, so that the last solves for H, and its columns are the ones whose moves are traced.
 HALF_STEPS = 31
 _SEED = 0
+_MOST_OPENING_MOVES = 6
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,25 @@ def half_steps(dataset: str, digit: int, k: int, progress: Progress = silent) ->
     return HalfSteps(A, every_W, every_H, errors / np.linalg.norm(A))
 
 
-def column_moves(dataset: str, digit: int, k: int, one_at_a_time: bool = True) -> list[Trace]:
-    """The last of `half_steps` again, as the active set's moves on each column."""
-    steps = half_steps(dataset, digit, k)
-    return trace(steps.W[-1], steps.A, one_at_a_time)
+def column_moves(
+    steps: HalfSteps, from_zero: bool = False, one_at_a_time: bool = True
+) -> list[Trace]:
+    """Solve the last half-step again, and keep the active set's moves on each column.
+
+    A column starts from the weights of the column before it, or else `from_zero`. From zero and one
+    at a time, variables seldom leave.
+    """
+    start = np.zeros_like(steps.H[-1]) if from_zero else np.roll(steps.H[-1], 1, axis=1)
+    return trace(steps.W[-1], steps.A, start, one_at_a_time)
+
+
+def opening_column(steps: HalfSteps) -> int:
+    """The index of a column whose few moves plainly show a variable leave and another enter."""
+
+    def merit(moves: Trace) -> tuple[bool, bool, float]:
+        leaving = np.minimum(moves.x[0], -moves.trial)[moves.left].max(initial=0)
+        plainness = min(leaving, moves.x[moves.entered].max(initial=0))
+        return plainness > 0, len(moves.x) - 1 <= _MOST_OPENING_MOVES, plainness
+
+    merits = [merit(moves) for moves in column_moves(steps)]
+    return merits.index(max(merits))

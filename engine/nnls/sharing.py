@@ -1,6 +1,5 @@
 """What solving right-hand sides together saves: their groups, and three ways timed."""
 
-import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +8,9 @@ from engine.arrays import Bools, Floats, Ints
 from engine.nnls import active_set
 from engine.nnls.coordinate import coordinate_descent
 from engine.nnls.gram import COLD_SWEEPS, NO_RECORD, UnitGram
+from engine.timing import clock, is_clearly_faster
 
-REPEATS = 21
-# Times that differ by less than this factor change places from one measurement to the next.
-_CLEAR_RATIO = 1.1
+REPEATS = 9
 
 
 @dataclass(frozen=True)
@@ -27,13 +25,9 @@ class Way:
         return float(np.median(self.seconds))
 
     def speed_up(self, other: "Way") -> float | None:
-        """How many times as fast as `other` this is, or None if that is too close to call.
-
-        It is, if the medians are within a tenth or the middle halves of the repeats overlap.
-        """
-        quick, slow = sorted((self, other), key=lambda way: way.median)
-        overlap = np.quantile(quick.seconds, 0.75) >= np.quantile(slow.seconds, 0.25)
-        if overlap or slow.median < _CLEAR_RATIO * quick.median:
+        """How many times as fast as `other` this is, or None if that is too close to call."""
+        ours, theirs = self.seconds.tolist(), other.seconds.tolist()
+        if not (is_clearly_faster(ours, theirs) or is_clearly_faster(theirs, ours)):
             return None
         return other.median / self.median
 
@@ -44,16 +38,16 @@ class Sharing:
 
     Attributes
     ----------
-    sets : array of shape (groups, k)
-        Each different passive set, the most common first.
-    members : list of arrays
-        For each set, the right-hand sides that end on it.
+    passive : array of shape (k, n)
+        The entries of X that are above zero.
+    groups : list of arrays
+        The columns that end on each different passive set, the largest group first.
     in_turn, side_by_side, grouped : Way
         One problem after another; one to a SIMD lane; and that with shared factorisations.
     """
 
-    sets: Bools
-    members: list[Ints]
+    passive: Bools
+    groups: list[Ints]
     in_turn: Way
     side_by_side: Way
     grouped: Way
@@ -80,10 +74,9 @@ def measure_sharing(left: Floats, right: Floats) -> Sharing:
     counts, seconds = [0] * len(ways), np.empty((len(ways), 1 + REPEATS))
     for repeat in range(1 + REPEATS):  # the first may compile, and is not counted
         for way, (solve, share) in enumerate(ways):
-            x, began = guess.copy(), time.perf_counter()
+            x, began = guess.copy(), clock()
             counts[way] = solve(unit.matrix, c, x, active_set.ALL_ENTER, share, *scratch, NO_RECORD)
-            seconds[way, repeat] = time.perf_counter() - began
-    sets, group, sizes = np.unique(x > 0, axis=0, return_inverse=True, return_counts=True)
-    order = np.argsort(-sizes, kind="stable")
-    members = [np.flatnonzero(group == index) for index in order]
-    return Sharing(sets[order], members, *map(Way, counts, seconds[:, 1:]))
+            seconds[way, repeat] = clock() - began
+    _, group, sizes = np.unique(x > 0, axis=0, return_inverse=True, return_counts=True)
+    groups = [np.flatnonzero(group == index) for index in np.argsort(-sizes, kind="stable")]
+    return Sharing(x.T > 0, groups, *map(Way, counts, seconds[:, 1:]))

@@ -1,0 +1,122 @@
+"""Columns grouped by passive set, and what solving them together saves."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.nnls.sharing import REPEATS, Sharing, Way
+from pages.parts.anls import svg
+from pages.parts.ui.stepper import Figure
+
+_WIDE = 490
+_GROUPS, _EXAMPLES = 5, 6
+_SETS_WIDTH, _ROW = 240, 29
+_BAR_LEFT, _BAR_WIDTH = 104, 200
+
+
+def figure(W: Floats, pictures: Floats, sharing: Sharing) -> Figure:
+    """`pictures` holds the right-hand sides that were solved, one a column."""
+    n, groups = pictures.shape[1], len(sharing.groups)
+    words = (
+        f"Most of a move's arithmetic is factorising the passive part of WᵀW, which does not "
+        f"depend on the picture. These <b>{n:,} columns end on {groups:,} different passive "
+        "sets</b>, and the columns of a group can share one factorisation."
+    )
+    return Figure(svg.layout(_sets(W, pictures, sharing), _costs(sharing)), [{"words": words}])
+
+
+def verdict(sharing: Sharing) -> str:
+    """In Markdown."""
+    alone, grouped = sharing.in_turn, sharing.grouped
+    saved = alone.factorisations - grouped.factorisations
+    words = [f"Grouping saves **{saved:,} of {alone.factorisations:,} factorisations**."]
+    if (ratio := grouped.speed_up(alone)) is None:
+        words.append("Its time against one column at a time is **too close to call**.")
+    elif ratio > 1:
+        words.append(f"It is **{ratio:.1f} times as fast** as one column at a time.")
+    else:
+        words.append(f"It takes **{1 / ratio:.1f} times as long** as one column at a time.")
+    if (ratio := grouped.speed_up(sharing.side_by_side)) is None:
+        words.append("Against side by side without groups, it is **too close to call**.")
+    elif ratio > 1:
+        words.append(f"It is {ratio:.1f} times as fast as side by side without groups.")
+    else:
+        words.append(f"It takes {1 / ratio:.1f} times as long as side by side without groups.")
+    return " ".join(words)
+
+
+def _sets(W: Floats, pictures: Floats, sharing: Sharing) -> str:
+    (k, n), largest = sharing.passive.shape, sharing.groups[:_GROUPS]
+    order = np.concatenate(sharing.groups)
+    both = np.vstack([sharing.passive, sharing.passive[:, order]])
+    patterns = svg.Sprites.of_matrix("patterns", 0.6 * both)
+    basis = svg.Sprites.of_pictures("members", [W.T], peaks=True)
+    examples = svg.Sprites.of_pictures("examples", [pictures.T[g[:_EXAMPLES]] for g in largest])
+    pitch = min(_SETS_WIDTH / k, _ROW)
+    parts = [
+        patterns.definition + basis.definition + examples.definition,
+        svg.text(0, 14, "*The passive sets*, one a column. A light cell is a positive weight."),
+        patterns.part((0, 21, _WIDE, 40), (0, 0, n, k)),
+        svg.text(0, 81, "*The same columns*, sorted into groups"),
+        patterns.part((0, 88, _WIDE, 40), (0, k, n, k)),
+        svg.text(0, 149, "*The largest groups*"),
+        *(basis.tiles(i * pitch + 1, 182 - pitch, pitch - 2, 0, i) for i in range(k)),
+        svg.text(298, 176, "Columns", "end small faint"),
+        svg.text(312, 176, "Some of their pictures", "small faint"),
+    ]
+    for row, group in enumerate(largest):
+        top = 185 + row * _ROW
+        parts.append(svg.line([(0, top), (_WIDE, top)], "grid"))
+        parts += [
+            svg.dot(
+                (i + 0.5) * pitch,
+                top + _ROW / 2,
+                0.3 * pitch if passive else 1.5,
+                "weight" if passive else "",
+            )
+            for i, passive in enumerate(sharing.passive[:, group[0]])
+        ]
+        parts.append(svg.text(298, top + 19, f"*{len(group):,}*", "end"))
+        parts.append(examples.tiles(312, top + 1.5, _ROW - 3, row, 0, _EXAMPLES))
+    return svg.panel(_WIDE, "The columns grouped by passive set", *parts)
+
+
+def _costs(sharing: Sharing) -> str:
+    ways: list[tuple[str, str, Way]] = [
+        (
+            "One column at a time",
+            "Each column is set up and factorised on its own.",
+            sharing.in_turn,
+        ),
+        ("Side by side", "One processor instruction serves several columns.", sharing.side_by_side),
+        ("Side by side, in groups", "This is how the lab solves a half-step.", sharing.grouped),
+    ]
+    most = max(way.factorisations for *_, way in ways)
+    longest = max(way.median for *_, way in ways)
+    parts = []
+    for row, (title, meaning, way) in enumerate(ways):
+        top = row * 101
+        parts += [
+            svg.text(14, top + 14, f"*{title}*"),
+            svg.text(14, top + 32, meaning, "small faint"),
+        ]
+        for y, label, share, value, kind in (
+            (
+                top + 41,
+                "Factorisations",
+                way.factorisations / most,
+                f"{way.factorisations:,}",
+                "weight",
+            ),
+            (top + 63, "Time", way.median / longest, f"{way.median * 1000:.3g} ms", "error"),
+        ):
+            parts += [
+                svg.text(14, y + 12, label, "small"),
+                svg.rect((_BAR_LEFT, y, max(share * _BAR_WIDTH, 1), 16), kind),
+                svg.text(_BAR_LEFT + share * _BAR_WIDTH + 6, y + 13, value),
+            ]
+    parts.append(
+        svg.text(
+            14, 320, f"Each time is the median of {REPEATS} runs, taken in turns.", "small faint"
+        )
+    )
+    return svg.panel(390, "Factorisations and time, with and without groups", *parts)
