@@ -58,7 +58,7 @@ def figure(W: Floats, moves: Trace, column: int) -> Figure:
             for i, title in enumerate(titles)
         ),
         shown.tiles(12, 24, _PICTURE, 2, 0),
-        svg.text(352, 144, "Orange is too much ink.", "end small faint"),
+        svg.text(352, 144, "Blue is ink that is missing; orange is too much.", "end small faint"),
         svg.text(12, 249, "*Optimality conditions*"),
         *(svg.text(36, 274 + 23 * i, words) for i, words in enumerate(_CONDITIONS)),
         svg.slot("fit"),
@@ -102,15 +102,19 @@ def _variables(moves: Trace, move: int) -> str:
         slope = slopes[i] * steepness
         downhill = "downhill" if slopes[i] < 0 else ""
         slope_y = _SLOPE_ZERO - slope + (13 if slope < 0 else -4)
-        top = zero - max(x[i], trial[i]) * unit
         parts += [
             svg.rect((i * pitch + 1, 24, pitch - 2, 205), f"lane {lane} {event}"),
             svg.rect(_bar(middle, width, zero, x[i] * unit), "weight"),
             svg.rect(
-                _bar(middle, width, zero, trial[i] * unit),
+                _bar(middle, 1.4 * width, zero, trial[i] * unit),
                 "trial" + " negative" * bool(trial[i] < 0) + " off" * (move == 0),
             ),
-            svg.text(middle, top - 5, svg.number(x[i]), f"{small} {'' if x[i] else 'faint'}"),
+            svg.text(
+                middle,
+                zero - x[i] * unit - 5,
+                svg.number(x[i]),
+                f"{small} {'' if x[i] else 'faint'}",
+            ),
             svg.text(
                 middle,
                 zero - trial[i] * unit + 13,
@@ -151,13 +155,15 @@ def _what_happened(moves: Trace, move: int) -> str:
             "<b>Weights {} enter</b> the passive set. ",
         )
     if not (moves.trial[move] < 0).any():
-        return (
-            words
-            + "Least squares on the passive set makes no weight negative, so h takes its answer."
-        )
-    words += "Least squares on the passive set asks for a negative weight, so h goes toward its answer only while none is below zero. "
+        return words + "Least squares on the passive set gives no negative weight, so h takes it."
+    words += (
+        "Least squares on the passive set (dashed) asks for a negative weight. So h moves toward "
+        "that answer only as far as it can without going below zero. "
+    )
     return words + _about(
-        left, "<b>Weight {} stops it, and leaves.</b>", "<b>Weights {} stop it, and leave.</b>"
+        left,
+        "<b>Weight {} blocks the way at zero, and leaves</b> the passive set.",
+        "<b>Weights {} block the way at zero, and leave</b> the passive set.",
     )
 
 
@@ -168,7 +174,7 @@ def _what_follows(moves: Trace, move: int) -> str:
         return "Step forward to solve for the passive ones."
     entering = moves.entered[move + 1]
     if not entering.any():
-        return ""
+        return "The next move solves for those that remain."
     return _about(
         entering,
         "Of those at zero, weight {} has the most negative slope, so it enters next.",

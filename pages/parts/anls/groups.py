@@ -17,9 +17,9 @@ def figure(W: Floats, pictures: Floats, sharing: Sharing) -> Figure:
     """`pictures` holds the right-hand sides that were solved, one a column."""
     n, groups = pictures.shape[1], len(sharing.groups)
     words = (
-        f"Most of a move's arithmetic is factorising the passive part of WᵀW, which does not "
-        f"depend on the picture. These <b>{n:,} columns end on {groups:,} different passive "
-        "sets</b>, and the columns of a group can share one factorisation."
+        "To solve its normal equation, a move factorises the matrix on the left into triangles. "
+        f"That matrix depends only on the passive set. These <b>{n:,} columns end on {groups:,} "
+        "different passive sets</b>, so each group of columns can share one factorisation."
     )
     return Figure(svg.layout(_sets(W, pictures, sharing), _costs(sharing)), [{"words": words}])
 
@@ -28,20 +28,24 @@ def verdict(sharing: Sharing) -> str:
     """In Markdown."""
     alone, grouped = sharing.in_turn, sharing.grouped
     saved = alone.factorisations - grouped.factorisations
-    words = [f"Grouping saves **{saved:,} of {alone.factorisations:,} factorisations**."]
-    if (ratio := grouped.speed_up(alone)) is None:
-        words.append("Its time against one column at a time is **too close to call**.")
-    elif ratio > 1:
-        words.append(f"It is **{ratio:.1f} times as fast** as one column at a time.")
-    else:
-        words.append(f"It takes **{1 / ratio:.1f} times as long** as one column at a time.")
-    if (ratio := grouped.speed_up(sharing.side_by_side)) is None:
-        words.append("Against side by side without groups, it is **too close to call**.")
-    elif ratio > 1:
-        words.append(f"It is {ratio:.1f} times as fast as side by side without groups.")
-    else:
-        words.append(f"It takes {1 / ratio:.1f} times as long as side by side without groups.")
+    words = [
+        f"Counting every move, grouping saves **{saved:,} of {alone.factorisations:,} "
+        "factorisations**.",
+        _compared(grouped, alone, "one column at a time"),
+        _compared(grouped, sharing.side_by_side, "side by side without groups"),
+    ]
+    if (grouped.speed_up(alone) or 1) > 1 >= (grouped.speed_up(sharing.side_by_side) or 1):
+        words.append("So here the time is won by working side by side, more than by the groups.")
     return " ".join(words)
+
+
+def _compared(ours: Way, other: Way, name: str) -> str:
+    ratio = ours.speed_up(other)
+    if ratio is None:
+        return f"Against {name}, the lab's time is **too close to call**."
+    if ratio > 1:
+        return f"The lab's way is **{ratio:.1f} times as fast** as {name}."
+    return f"The lab's way takes **{1 / ratio:.1f} times as long** as {name}."
 
 
 def _sets(W: Floats, pictures: Floats, sharing: Sharing) -> str:
@@ -107,7 +111,7 @@ def _costs(sharing: Sharing) -> str:
                 f"{way.factorisations:,}",
                 "weight",
             ),
-            (top + 63, "Time", way.median / longest, f"{way.median * 1000:.3g} ms", "error"),
+            (top + 63, "Time", way.median / longest, f"{way.median * 1e6:,.0f} µs", "error"),
         ):
             parts += [
                 svg.text(14, y + 12, label, "small"),
@@ -116,7 +120,10 @@ def _costs(sharing: Sharing) -> str:
             ]
     parts.append(
         svg.text(
-            14, 320, f"Each time is the median of {REPEATS} runs, taken in turns.", "small faint"
+            14,
+            320,
+            f"Each time is the median of {REPEATS} runs, in millionths of a second.",
+            "small faint",
         )
     )
     return svg.panel(390, "Factorisations and time, with and without groups", *parts)

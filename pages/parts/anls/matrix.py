@@ -45,7 +45,7 @@ def figure(steps: HalfSteps) -> Figure:
         svg.text(122, _TOP + 39, "×", "sign"),
         svg.text(290, 22, f"*H*, {k} × {n}", "middle"),
         h.part(_H),
-        svg.text(140, _SUM_TOP - 10, "W's columns, rolled up and weighted, add up to", "faint"),
+        svg.text(140, _SUM_TOP - 10, "W's columns, rolled up, each times its weight:", "faint"),
         *(basis.tiles(x, y, size, 0, i) for i, (x, y, size) in enumerate(places)),
         svg.text(358, _SUM_TOP + 62, "=", "sign"),
         svg.text(407, _SUM_TOP + 103, "rebuilt", "middle faint"),
@@ -62,7 +62,7 @@ def figure(steps: HalfSteps) -> Figure:
         return {
             "words": f"Picture {j + 1} unrolls, row by row, into <b>column {j + 1} of A</b>. Each "
             f"column of <b>W</b> is a basis image. <b>Column {j + 1} of H</b> says how much of "
-            "each to add: no weight is negative, and some are often exactly zero.",
+            "each to add: no weight is negative, and some may be exactly zero.",
             "picture": originals.tiles(0, 0, SIDE, 0, j),
             "in-a": _marked(_A, j, n)
             + svg.text(64, _PICTURE_TOP - 10, f"Picture {j + 1}", "middle"),

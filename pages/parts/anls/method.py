@@ -27,7 +27,7 @@ def half_steps(steps: HalfSteps) -> tuple[str, str]:
 
 def active_set(steps: HalfSteps, column: int) -> tuple[str, str]:
     return (
-        rf"\min_{{h \ge 0}} \|a_{{{column}}} - Wh\|^2, \quad"
+        rf"\min_{{h \ge 0}} \tfrac12 \|a_{{{column}}} - Wh\|^2, \quad"
         rf"\text{{slopes}} = W^\top (Wh - a_{{{column}}})",
         f"*a* is one picture, and *h* its weights for the {steps.W.shape[2]} basis images *W*. "
         "The active-set method (Lawson and Hanson, 1974) finds which weights must be zero.",

@@ -22,9 +22,9 @@ K = Number("k", "Basis images, k", PAPER_K, "Each picture is rebuilt from k imag
 HALF = Number("half", "Half-step", 0, "", 0, HALF_STEPS)
 COLUMN: Steps[int | None] = Steps(
     "column",
-    "Column of A",
+    "Column",
     None,
-    "Auto picks a picture for which one weight leaves the passive set and another enters it.",
+    "The picture to solve for. Auto picks one where a weight leaves and another enters.",
     [None, *range(1, COLUMNS + 1)],
 )
 MOVE = Number("move", "Move", 0, "", 0, 999)  # any move past the last shows the last
