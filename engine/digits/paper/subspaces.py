@@ -1,4 +1,4 @@
-"""The paper's decision rule: one basis a digit, and the smallest least squares residual wins."""
+"""The decision rule: one basis a class, and the smallest least squares residual wins."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Bytes, Floats, Ints
-from engine.checks import finite_range, real_array
+from engine.checks import finite_range, real_array, whole_number
 from engine.digest import digest
-from engine.digits.sampling import DIGITS, valid_digit
 from engine.errors import InputError
 from engine.kernels.threads import blocks, parallel_map, serial_blas
 from engine.nnls import nnls
@@ -36,11 +35,11 @@ class Reconstruction:
 
 @dataclass(frozen=True, eq=False)
 class Subspaces:
-    """`bases` is digit × k × pixels. Only PCA has `centres` other than zero."""
+    """`bases` is classes × k × pixels. Only PCA has `centres` other than zero."""
 
     bases: Floats
     centres: Floats
-    error: float  # ‖A − WH‖ / ‖A‖ over all the training digits
+    error: float  # ‖A − WH‖ / ‖A‖ over all the training pictures
 
     @cached_property
     def digest(self) -> str:
@@ -53,18 +52,18 @@ class Subspaces:
         return float(np.mean(sizes <= _EMPTY_PIXEL * sizes.max(axis=2, keepdims=True)))
 
     def residuals(self, pixels: Bytes, non_negative: bool = False) -> Floats:
-        """Compute min ‖Wy − d‖² for each picture d, scaled to 0 to 1, and each digit's basis W.
+        """Compute min ‖Wy − d‖² for each picture d, scaled to 0 to 1, and each class's basis W.
 
         Parameters
         ----------
         pixels
-            n × 256 values from 0 to 255, normalised as the training digits were.
+            One picture a row, from 0 to 255, normalised as the training pictures were.
         non_negative
-            Whether weights are held to y ≥ 0. The paper leaves them free.
+            Whether weights are held to y ≥ 0. By default they are free.
 
         Returns
         -------
-        n × 10 sums of squares.
+        n × classes sums of squares.
 
         Raises
         ------
@@ -79,13 +78,12 @@ class Subspaces:
             ink = as_ink(pixels[block])
             lengths = np.vecdot(ink, ink)
             columns = []
-            for digit in DIGITS:
-                basis, centre = self.bases[digit], self.centres[digit]
+            for label, (basis, centre) in enumerate(zip(self.bases, self.centres, strict=True)):
                 rest = ink - centre if centre.any() else ink
                 if non_negative:
                     fitted = nnls(basis.T, rest.T).T.astype(np.float32) @ basis
                 else:
-                    fitted = rest @ spans[digit]
+                    fitted = rest @ spans[label]
                 # At the minimum the fit and its residual are at right angles.
                 whole = lengths if rest is ink else np.vecdot(rest, rest)
                 columns.append(whole - np.vecdot(fitted, fitted))
@@ -94,18 +92,18 @@ class Subspaces:
         return np.concatenate(parallel_map(measure, blocks(len(pixels), _BLOCK)))
 
     def predict(self, pixels: Bytes, non_negative: bool = False) -> Ints:
-        """Give each picture the digit whose basis leaves the least residual.
+        """Give each picture the class whose basis leaves the least residual.
 
         Parameters
         ----------
         pixels
-            n × 256 values from 0 to 255, normalised as the training digits were.
+            One picture a row, from 0 to 255, normalised as the training pictures were.
         non_negative
-            Whether weights are held to y ≥ 0. The paper leaves them free.
+            Whether weights are held to y ≥ 0. By default they are free.
 
         Returns
         -------
-        n digits from 0 to 9.
+        n classes, counted from 0.
 
         Raises
         ------
@@ -114,53 +112,53 @@ class Subspaces:
         """
         return np.asarray(self.residuals(pixels, non_negative).argmin(axis=1))
 
-    def closest_rival(self, pixels: Bytes, digit: int, non_negative: bool = False) -> int:
-        """Find the runner-up to a digit.
+    def closest_rival(self, pixels: Bytes, label: int, non_negative: bool = False) -> int:
+        """Find the runner-up to a class.
 
         Parameters
         ----------
         pixels
-            One picture: 256 values from 0 to 255.
-        digit
-            From 0 to 9.
+            One picture, as a row of values from 0 to 255.
+        label
+            A class, counted from 0.
         non_negative
-            Whether weights are held to y ≥ 0. The paper leaves them free.
+            Whether weights are held to y ≥ 0. By default they are free.
 
         Returns
         -------
-        The digit other than `digit` whose basis leaves the least residual.
+        The class other than `label` whose basis leaves the least residual.
 
         Raises
         ------
         InputError
-            If `pixels` has another shape or is not finite, or there is no such digit.
+            If `pixels` has another shape or is not finite, or there is no such class.
         """
         ranking = np.argsort(self.residuals(pixels[None], non_negative)[0])
-        return int(ranking[ranking != valid_digit(digit)][0])
+        return int(ranking[ranking != self._valid(label)][0])
 
-    def reconstruct(self, pixels: Bytes, digit: int, non_negative: bool = False) -> Reconstruction:
-        """Fit one picture with one digit's basis, by least squares.
+    def reconstruct(self, pixels: Bytes, label: int, non_negative: bool = False) -> Reconstruction:
+        """Fit one picture with one class's basis, by least squares.
 
         Parameters
         ----------
         pixels
-            One picture: 256 values from 0 to 255.
-        digit
-            From 0 to 9.
+            One picture, as a row of values from 0 to 255.
+        label
+            A class, counted from 0.
         non_negative
-            Whether weights are held to y ≥ 0. The paper leaves them free.
+            Whether weights are held to y ≥ 0. By default they are free.
 
         Returns
         -------
-        The k weights, the k × 256 weighted images, the fitted picture and the residual.
+        The k weights, the k weighted images, the fitted picture and the residual.
 
         Raises
         ------
         InputError
-            If `pixels` has another shape or is not finite, or there is no such digit.
+            If `pixels` has another shape or is not finite, or there is no such class.
         """
-        pixels, digit = self._checked(pixels, dimensions=1), valid_digit(digit)
-        basis, centre = self.bases[digit].astype(np.float64), self.centres[digit]
+        pixels, label = self._checked(pixels, dimensions=1), self._valid(label)
+        basis, centre = self.bases[label].astype(np.float64), self.centres[label]
         rest = as_ink(pixels) - centre
         if non_negative:
             weights = nnls(basis.T, rest)
@@ -170,15 +168,15 @@ class Subspaces:
         fitted = parts.sum(axis=0)
         return Reconstruction(weights, parts, centre + fitted, float(np.sum((rest - fitted) ** 2)))
 
-    def build_up(self, pixels: Bytes, digit: int) -> list[Reconstruction]:
-        """Assemble a picture's non-negative fit by one digit's basis, a part at a time.
+    def build_up(self, pixels: Bytes, label: int) -> list[Reconstruction]:
+        """Assemble a picture's non-negative fit by one class's basis, a part at a time.
 
         Parameters
         ----------
         pixels
-            One picture: 256 values from 0 to 255.
-        digit
-            From 0 to 9.
+            One picture, as a row of values from 0 to 255.
+        label
+            A class, counted from 0.
 
         Returns
         -------
@@ -187,9 +185,9 @@ class Subspaces:
         Raises
         ------
         InputError
-            If `pixels` has another shape or is not finite, or there is no such digit.
+            If `pixels` has another shape or is not finite, or there is no such class.
         """
-        whole = self.reconstruct(pixels, digit, non_negative=True)
+        whole = self.reconstruct(pixels, label, non_negative=True)
         order = np.argsort(-whole.parts.sum(axis=1))[: max(np.count_nonzero(whole.weights), 1)]
         weights, parts, ink = whole.weights[order], whole.parts[order], as_ink(pixels)
         return [
@@ -198,6 +196,9 @@ class Subspaces:
             )
             for count, so_far in enumerate(parts.cumsum(axis=0), start=1)
         ]
+
+    def _valid(self, label: int) -> int:
+        return whole_number(label, "The class", 0, len(self.bases) - 1)
 
     def _checked(self, pixels: Bytes, dimensions: int) -> Bytes:
         if not (type(pixels) is np.ndarray and pixels.dtype == np.uint8):
