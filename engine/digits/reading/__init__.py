@@ -3,6 +3,7 @@
 from engine.digits.reading.answers import Answer, answer_table
 from engine.digits.reading.explanation import Explanation, explain
 from engine.digits.reading.ink.pad import Strokes
+from engine.digits.reading.ink.search import find_ink
 from engine.digits.reading.pipeline import (
     PREPARING_MEGABYTES,
     paper_recipe,
@@ -23,6 +24,7 @@ __all__ = [
     "Strokes",
     "answer_table",
     "explain",
+    "find_ink",
     "paper_recipe",
     "picture_megabytes",
     "prepare_models",

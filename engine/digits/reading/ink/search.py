@@ -8,6 +8,7 @@ from PIL import Image, ImageChops, ImageFilter
 from scipy import ndimage
 
 from engine.arrays import Bytes, Floats
+from engine.data.images import Picture
 from engine.digits.reading.ink.contrast import contrast
 from engine.digits.reading.ink.marks import Mark
 from engine.digits.reading.ink.morphology import dilated, largest
@@ -45,6 +46,22 @@ class Found:
         x, y = self.origin
         s = self.scale
         return x + s * mark.left, y + s * mark.top, x + s * mark.right, y + s * mark.bottom
+
+
+def find_ink(picture: Picture) -> Bytes | None:
+    """Find the writing in a picture, without its paper, shade and printed lines.
+
+    Parameters
+    ----------
+    picture
+        From `load_picture` or `decode_picture`.
+
+    Returns
+    -------
+    One bitmap cropped to the writing, 0 for paper and 255 for ink, or None if there is no writing.
+    """
+    pieces = find_row(picture.image).row.pieces
+    return (255 * Mark.joined(pieces).ink).astype(np.uint8) if pieces else None
 
 
 def find_row(image: Image.Image) -> Found:
