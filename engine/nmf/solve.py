@@ -1,7 +1,7 @@
 """`factorize`: checks the input, runs the loop, and decides when it is done."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,6 +38,7 @@ def factorize(
     max_seconds: float | None = None,
     snapshots: Collection[int] | None = None,
     progress: Progress = silent,
+    on_iterate: Callable[[int, Floats, float], None] | None = None,
 ) -> Factorization:
     """Find W ≥ 0 and H ≥ 0 that make ‖A − WH‖ small, in the Frobenius norm.
 
@@ -74,6 +75,9 @@ def factorize(
         The iterations at which to keep W; 0 is the start.
     progress : callable, optional
         Called with the share done and a message at each iteration. It may raise to stop the work.
+    on_iterate : callable, optional
+        Called with the iteration's number (0 is the start), its W as a read-only array that may be
+        kept, and its relative error. It may raise to stop the work.
 
     Returns
     -------
@@ -133,6 +137,10 @@ def factorize(
             errors.append(np.sqrt(current.squared_error / (problem.squared_norm or 1)))
             if count in snapshots:
                 saved[count] = _rescaled(current.w.T, shift)
+            if on_iterate:
+                seen = _rescaled(current.w.T, shift)
+                seen.flags.writeable = False
+                on_iterate(count, seen, float(errors[-1]))
             if reason:
                 break
             progress(count / max_iterations, "Factorising")
