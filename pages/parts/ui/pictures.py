@@ -21,23 +21,30 @@ _PALETTE = np.column_stack(
 ).astype(np.uint8)
 
 
-def sheet(rows: Sequence[ArrayLike], own_peaks: bool = False, lines: int = 1) -> Bytes:
-    """Lay out rows of square pictures, flat or not, with values from -1 to 1.
+def sheet(
+    rows: Sequence[ArrayLike],
+    own_peaks: bool = False,
+    lines: int = 1,
+    shape: tuple[int, int] | None = None,
+) -> Bytes:
+    """Lay out rows of pictures with values from -1 to 1.
 
-    With `own_peaks` each picture is scaled to its own peak. A row wraps over `lines` lines.
+    Flat pictures are square, unless `shape` gives their rows and columns. With `own_peaks` each
+    picture is scaled to its own peak. A row wraps over `lines` lines.
     """
     groups = [np.asarray(row, np.float32) for row in rows]
-    side = round(groups[0][0].size ** 0.5)
-    columns, pitch = -(-max(map(len, groups)) // lines), side + 1
-    height = lines * pitch + (3 if lines > 1 else 0)
-    canvas = np.full((len(groups) * height, columns * pitch), _GAP, np.uint8)
+    first = groups[0][0]
+    tall, wide = shape or (first.shape if first.ndim == 2 else (round(first.size**0.5),) * 2)
+    columns = -(-max(map(len, groups)) // lines)
+    height = lines * (tall + 1) + (3 if lines > 1 else 0)
+    canvas = np.full((len(groups) * height, columns * (wide + 1)), _GAP, np.uint8)
     for place, group in enumerate(groups):
-        tiles = group.reshape(-1, side, side)
+        tiles = group.reshape(-1, tall, wide)
         if own_peaks:
             tiles = tiles / np.maximum(np.abs(tiles).max(axis=(1, 2), keepdims=True), 1e-30)
         for index, tile in enumerate(np.rint((tiles.clip(-1, 1) + 1) * _LEVELS)):
-            top, left = place * height + index // columns * pitch, index % columns * pitch
-            canvas[top : top + side, left : left + side] = tile
+            top, left = place * height + index // columns * (tall + 1), index % columns * (wide + 1)
+            canvas[top : top + tall, left : left + wide] = tile
     return canvas
 
 
@@ -60,15 +67,18 @@ def show(
     rows: Sequence[str] = (),
     columns: Sequence[str] = (),
 ) -> None:
-    """As wide as fits under `max_height` CSS pixels, with labels spread along its sides."""
+    """As wide as fits under `max_height` CSS pixels, with labels spread along its sides.
+
+    That height is for a window 720 pixels high, and grows with a taller one.
+    """
 
     def labels(kind: str, words: Sequence[str]) -> str:
-        spans = "".join(f"<span>{html.escape(word)}</span>" for word in words)
+        spans = "".join(f'<span dir="auto">{html.escape(word)}</span>' for word in words)
         return f'<div class="{kind}">{spans}</div>' if words else ""
 
     width = max_height * canvas.shape[1] / canvas.shape[0]
     st.html(
-        f'<div class="sheet" style="grid-template-columns: auto minmax(0, {width:.0f}px)">'
+        f'<div class="sheet" style="--width: {width:.0f}">'
         f"{labels('rows', rows)}{labels('columns', columns)}"
         f'<img class="pixels" alt="{html.escape(description)}" src="{address(canvas)}"></div>'
     )
