@@ -1,58 +1,51 @@
 """NMF solvers raced from one start."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from engine.digits.paper import Recipe
 from engine.digits.paper.solver_race import RACE_MEGABYTES, race_solvers
 from engine.nmf import METHODS
-from pages.parts.inputs import digit_settings, digit_source
+from pages.parts.inputs import digit_settings, picture_source
 from pages.parts.runtime import jobs
-from pages.parts.solvers import curves, settings, snapshots
-from pages.parts.ui import address, controls, text
+from pages.parts.solvers import curves, settings, snapshots, verdicts
+from pages.parts.ui import address, controls, tex, text
 from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
+st.html(Path(settings.__file__).with_name("solvers.css"))
 heading = Heading("Solvers")
-st.caption(
-    "Every solver factorises the same digit's pictures from the same start. "
-    "Exact steps need the fewest iterations; cheap steps often need the least time."
-)
-dataset = digit_source.choose()
+source = picture_source.choose()
 with st.sidebar:
     names = controls.pills(settings.SOLVERS)
-    k = controls.slider(digit_settings.K)
+    for_k = st.container()
     with st.expander("More settings"):
-        digit = int(controls.menu(digit_settings.DIGIT))
+        label = picture_source.choose_class(source, range(len(source.names)), or_all=True)
         start = controls.segments(settings.START)
         extrapolate = controls.switch(settings.EXTRAPOLATE)
         seed = controls.number(digit_settings.SEED)
+    with for_k:
+        most = source.own.most_k_together(label) if source.own else digit_settings.K.high
+        k = picture_source.choose_k(most)
     fresh = controls.repeat("Race again")
 if not names:
     text.notice("Choose at least one solver in the sidebar.")
     st.stop()
 
-entrants = [name for name in METHODS if name in names]
-arguments = Recipe(dataset.name, k, seed=seed), digit, entrants, start, extrapolate
+recipe = Recipe(source.data, seed=seed)
+arguments = recipe, label, [name for name in METHODS if name in names], start, extrapolate, k
 race, busy = jobs.timed(race_solvers, *arguments, fresh=fresh, megabytes=RACE_MEGABYTES)
-heading.source(f"{dataset.title} digits")
-
-figures = st.columns(3)
-figures[0].metric(
-    "First to the finish",
-    METHODS[race.winner].label,
-    delta_description=f"in {race.seconds_to_finish(race.winner) * 1000:,.0f} ms"
-    + " (server busy)" * busy,
+heading.source(source.title if label is None else f"{source.title}: {source.names[label]}")
+m, n = map(tex.count, race.shape)
+heading.method(
+    rf"\min_{{W, H \ge 0}} \lVert \underset{{{m} \times {n}}}{{A}} - "
+    rf"\underset{{{m} \times {k}}}{{W}} \; \underset{{{k} \times {n}}}{{H}} \rVert",
+    "**Non-negative matrix factorisation (NMF)** seeks *A* ≈ *WH*: the pictures *A* as basis "
+    "images *W* times weights *H*. From one start, every solver updates *H* and then *W*, in turn. "
+    "Exact steps need the fewest iterations; cheap steps often need the least time.",
 )
-figures[1].metric(
-    "The finish",
-    f"{race.finish:.2%} error",
-    delta_description="half a percent above the lowest reached",
-)
-figures[2].metric(
-    "Matrix",
-    f"256 × {race.examples:,}",
-    delta_description=f"{dataset.title} pictures of {digit_source.labels(dataset)[digit]}",
-)
+verdicts.show(race, busy)
 
 tab, panel = controls.tabs(settings.TAB)
 with panel:
@@ -60,6 +53,6 @@ with panel:
         curves.show(race)
         if busy:
             st.warning(jobs.BUSY_NOTE)
-        curves.table(race)
+        verdicts.table(race)
     else:
-        snapshots.show(race, controls.steps(settings.ITERATION))
+        snapshots.show(race, controls.steps(settings.ITERATION), recipe.data.shape)

@@ -6,8 +6,9 @@ from engine.checks import one_of
 from engine.digits.best import load_best, train_best
 from engine.digits.datasets import load_split, require_dataset, sample_test_digits
 from engine.digits.evaluation import AccuracyDistribution, Evaluation
-from engine.digits.paper import PAPER_TEST_SIZE, PAPER_TRAIN_SIZE, Recipe, draw_test, train_paper
-from engine.digits.sampling import balanced_sample
+from engine.digits.paper import PAPER_TEST_SIZE, Recipe, draw_test, train_paper
+from engine.digits.sampling import DIGITS, balanced_sample
+from engine.errors import InputError
 from engine.progress import Progress, silent, stage
 
 MODELS = {"paper": "Paper", "best": "Best"}
@@ -28,14 +29,14 @@ def evaluate(
     recipe
         What to train. The best model takes only its data set, training size and seed.
     model
-        "paper" or "best".
+        "paper", the subspace classifier, or "best", which is for the built-in digits only.
     test_size
-        How many digits to test on, the same number of each; None for all.
+        How many pictures to test on, the same number of each class; None for all.
     test_on
         A data set's name, for its test split, or the path of a .cdb file, for all of it. By default
         the recipe's own data set.
     non_negative
-        Whether the paper's model holds its weights to y ≥ 0.
+        Whether the subspace classifier holds its weights to y ≥ 0.
     progress
         Called with the share done and a few words. Raising from it stops the work.
 
@@ -47,15 +48,17 @@ def evaluate(
     ------
     InputError
         If the model is unknown, a data set or file is absent, a size cannot be drawn, or k is more
-        than the examples of a digit.
+        than the examples of every class.
     """
     one_of(model, "The model", MODELS)
-    dataset = require_dataset(recipe.dataset)
-    # The test digits come first, so that a bad size or file is refused before any training.
+    # The test pictures come first, so that a bad size or file is refused before any training.
     loading, training = stage(progress, 0, 0.05), stage(progress, 0.05, 0.95)
     if model == "paper":
         held_out = draw_test(recipe, test_size, test_on, loading)
         return held_out.evaluate(train_paper(recipe, training), non_negative)
+    if not isinstance(recipe.dataset, str):
+        raise InputError("The best model knows only digits; leave it out for your own pictures.")
+    dataset = require_dataset(recipe.dataset)
     positions, test = sample_test_digits(test_on or dataset.name, test_size, recipe.seed, loading)
     if recipe.train_size is None and recipe.seed == 0:
         best = load_best(dataset.name, training)
@@ -63,31 +66,36 @@ def evaluate(
         train = load_split(dataset.name, "train", training)
         sample = balanced_sample(train.labels, recipe.train_size, recipe.seed, "The training size")
         best = train_best(train.take(sample), dataset.script, recipe.seed, training)
-    return Evaluation(positions, test.labels, best.predict(test.bitmaps))
+    return Evaluation(positions, test.labels, best.predict(test.bitmaps), len(DIGITS))
 
 
 def small_test_accuracy(
-    dataset: str, normalisation: str, progress: Progress = silent
+    recipe: Recipe, non_negative: bool = False, progress: Progress = silent
 ) -> AccuracyDistribution:
-    """Find how much the paper's experiment depends on the draw of its 200 test digits.
+    """Find how much the score of a small test depends on which pictures are drawn for it.
+
+    A small test has 20 pictures of each class, which makes 200 digits. Where the classes are too
+    small for that, it has half the test pictures of the smallest, and at least one.
 
     Parameters
     ----------
-    dataset
-        A key of `DATASETS`.
-    normalisation
-        "moments" or "stretch"; see `normalise`.
+    recipe
+        The one model to train.
+    non_negative
+        Whether it holds its weights to y ≥ 0.
     progress
         Called with the share done and a few words. Raising from it stops the work.
 
     Returns
     -------
-    The distribution of one model's accuracy over many such draws.
+    The distribution of that model's accuracy over many such draws.
 
     Raises
     ------
     InputError
-        If the data set is unknown or absent, or the normalisation is unknown.
+        If the data set is absent, or cannot give the recipe's sample.
     """
-    recipe = Recipe(dataset, train_size=PAPER_TRAIN_SIZE, normalisation=normalisation)
-    return evaluate(recipe, progress=progress).subsample_accuracy(PAPER_TEST_SIZE)
+    result = evaluate(recipe, non_negative=non_negative, progress=progress)
+    tested = [count for count in result.confusion.sum(axis=1).tolist() if count]
+    each = min(max(min(tested) // 2, 1), PAPER_TEST_SIZE // len(DIGITS))
+    return result.subsample_accuracy(each * len(tested))

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from engine.data.files import SizeLimit
+from engine.data.files import SizeLimit, explaining_os_errors
 from engine.errors import InputError
 
 MAX_FILES = 20_000
@@ -49,12 +49,12 @@ def list_files(source: bytes | str | Path) -> list[File]:
     Raises `InputError` if the source cannot be read, or its visible files are over a limit.
     """
     if isinstance(source, bytes):
-        found = _in_zip(source)
+        files = _at_most(_in_zip(source))
     else:
-        found = _in_folder(Path(source)) if os.path.isdir(source) else _in_zip(_PACKED.read(source))
-    files = list(islice(found, _MAX_ENTRIES + 1))
+        with explaining_os_errors(path := Path(source)):
+            files = _at_most(_in_folder(path) if path.is_dir() else _in_zip(_PACKED.read(path)))
     sizes = [file.size for file in files if not file.hidden]
-    if len(files) > _MAX_ENTRIES or len(sizes) > MAX_FILES:
+    if len(sizes) > MAX_FILES:
         raise InputError(_TOO_MANY)
     _UNPACKED.check(sum(sizes))
     return sorted(files, key=lambda file: [natural_order(part) for part in file.parts])
@@ -65,6 +65,13 @@ def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
     pieces = re.split(r"(\d+)", name.casefold())
     numbers = [piece.lstrip("0") for piece in pieces]
     return [(len(numbers[i]), numbers[i]) if i % 2 else (0, p) for i, p in enumerate(pieces)], name
+
+
+def _at_most(found: Iterator[File]) -> list[File]:
+    files = list(islice(found, _MAX_ENTRIES + 1))
+    if len(files) > _MAX_ENTRIES:
+        raise InputError(_TOO_MANY)
+    return files
 
 
 def _in_folder(folder: Path) -> Iterator[File]:

@@ -1,8 +1,9 @@
-"""The paper's classifier: factorise each digit's pictures, and classify by those bases.
+"""The subspace classifier: factorise each class's pictures, and classify by those bases.
 
-The studies of it are modules of their own: `baselines`, `choose_k` and `solver_race`.
+The studies of it are modules of their own: `baselines`, `choose_k`, `shared` and `solver_race`.
 """
 
+from engine.digits.paper.data import Data, LabelledSet, load_pixels
 from engine.digits.paper.subspaces import Reconstruction, Subspaces, as_ink
 from engine.digits.paper.testing import HeldOut, draw_test, evaluate_subspaces, example_pixels
 from engine.digits.paper.training import (
@@ -13,7 +14,6 @@ from engine.digits.paper.training import (
     PAPER_TRAIN_SIZE,
     PaperModel,
     Recipe,
-    load_pixels,
     train_paper,
     training_pixels,
 )
@@ -24,7 +24,9 @@ __all__ = [
     "PAPER_K",
     "PAPER_TEST_SIZE",
     "PAPER_TRAIN_SIZE",
+    "Data",
     "HeldOut",
+    "LabelledSet",
     "PaperModel",
     "Recipe",
     "Reconstruction",

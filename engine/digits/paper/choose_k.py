@@ -1,4 +1,4 @@
-"""Choosing k on validation digits: a part of the training set that the model did not see."""
+"""Choosing k on validation pictures: a part of the training set that the model did not see."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,17 +7,19 @@ import numpy as np
 
 from engine.arrays import Bytes, Floats
 from engine.checks import whole_number
-from engine.digits.datasets import valid_dataset
 from engine.digits.normalise import valid_normalisation
 from engine.digits.paper import baselines
+from engine.digits.paper.data import Data, labelled_set, load_pixels
 from engine.digits.paper.testing import HeldOut
-from engine.digits.paper.training import factorize_digits, load_pixels
-from engine.digits.sampling import DIGITS, shuffled_by_digit, size_per_digit
+from engine.digits.paper.training import factorize_classes
+from engine.digits.sampling import hold_out, size_per_class
+from engine.errors import InputError
 from engine.progress import Progress, silent, stage
 
 RANKS = (1, 2, 3, 5, 7, 10, 13, 16, 20, 25, 30, 40, 50, 60)
-VALIDATION_SIZE = 2000
+MOST_HELD_BACK = 200  # of each class, for validation
 METHOD = "hals"
+_FEW = 10
 _MAX_SEEDS = 1000
 _WHOLE_SET_MEGABYTES = 150
 
@@ -29,23 +31,23 @@ class Study:
     Attributes
     ----------
     dataset
-        A key of `DATASETS`.
+        A key of `DATASETS`, or pictures from `own_pictures`.
     train_size
-        How many digits to train on, the same number of each; None for all but the `VALIDATION_SIZE`
-        held back.
+        How many pictures to train on, the same number of each class; None for all but those held
+        back for validation, which are a fifth of each class and at most `MOST_HELD_BACK`.
     normalisation
         "moments" or "stretch"; see `normalise`.
     seeds
-        How many runs, at least 2. Each draws its own training and validation digits.
+        How many runs, at least 2. Each draws its own training and validation pictures.
     """
 
-    dataset: str
+    dataset: Data
     train_size: int | None
     normalisation: str = "moments"
     seeds: int = 5
 
     def __post_init__(self) -> None:
-        valid_dataset(self.dataset)
+        labelled_set(self.dataset)
         valid_normalisation(self.normalisation)
         whole_number(self.seeds, "The number of seeds", 2, _MAX_SEEDS)
 
@@ -81,7 +83,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Baselines:
-    """The singular vectors at each of `RANKS`, and the accuracy of two rules that have no k."""
+    """The singular vectors at each k of the `plan`, and the accuracy of two rules with no k."""
 
     svd: list[Trial]
     nearest_mean: Spread
@@ -97,15 +99,34 @@ class Recommendation:
     threshold: float
 
 
+@dataclass(frozen=True)
+class Plan:
+    """The values of k that are worth trying, and the pictures that each seed validates on."""
+
+    ranks: tuple[int, ...]
+    validation_size: int
+
+
+def plan(study: Study, progress: Progress = silent) -> Plan:
+    """Choose the values of k for a study: `RANKS` as far as its classes allow, or all if few.
+
+    Raises `InputError` if the data set is absent, or cannot give the samples.
+    """
+    by_class, held_out = next(_splits(study, progress))
+    most = min(by_class[0].shape[1], max(map(len, by_class)))
+    ranks = range(1, most + 1) if most <= _FEW else (k for k in RANKS if k <= most)
+    return Plan(tuple(ranks), len(held_out.labels))
+
+
 def try_rank(study: Study, k: int, progress: Progress = silent) -> Trial:
-    """Train and validate the paper's classifier at one k, once for each seed.
+    """Train and validate the classifier at one k, once for each seed.
 
     Parameters
     ----------
     study
         The data set, the training size and the number of seeds.
     k
-        Basis images a digit: at most 256, and at most the examples of each.
+        Basis images a class: at most the pixels in a picture, and the examples of the largest.
     progress
         Called with the share done and a few words. Raising from it stops the work.
 
@@ -120,9 +141,9 @@ def try_rank(study: Study, k: int, progress: Progress = silent) -> Trial:
         range.
     """
     scores = []
-    for seed, (by_digit, held_out) in enumerate(_splits(study, progress)):
+    for seed, (by_class, held_out) in enumerate(_splits(study, progress)):
         share = stage(progress, seed / study.seeds, (seed + 1) / study.seeds)
-        model = factorize_digits(by_digit, k, METHOD, seed, share)
+        model = factorize_classes(by_class, k, METHOD, seed, share)
         scores.append((held_out.evaluate(model).accuracy, model.error))
     return Trial(k, *map(Spread, np.transpose(scores)))
 
@@ -146,17 +167,17 @@ def try_baselines(study: Study, progress: Progress = silent) -> Baselines:
     InputError
         If the data set is unknown or absent, or cannot give a sample of that size.
     """
-    by_rank: dict[int, list[tuple[float, float]]] = {k: [] for k in RANKS}
+    by_rank: dict[int, list[tuple[float, float]]] = {k: [] for k in plan(study).ranks}
     nearest = []
-    for seed, (by_digit, held_out) in enumerate(_splits(study, progress)):
-        spectra = baselines.spectra(by_digit, centred=False)
+    for seed, (by_class, held_out) in enumerate(_splits(study, progress)):
+        spectra = baselines.spectra(by_class, max(by_rank), centred=False)
         for k, scores in by_rank.items():
             progress(seed / study.seeds, "Measuring the baselines")
             model = spectra.leading(k)
             scores.append((held_out.evaluate(model).accuracy, model.error))
         rules = baselines.nearest_mean, baselines.nearest_neighbour
         nearest.append(
-            [np.mean(rule(by_digit, held_out.pixels) == held_out.labels) for rule in rules]
+            [np.mean(rule(by_class, held_out.pixels) == held_out.labels) for rule in rules]
         )
     svd = [Trial(k, *map(Spread, np.transpose(scores))) for k, scores in by_rank.items()]
     return Baselines(svd, *map(Spread, np.transpose(nearest)))
@@ -181,17 +202,16 @@ def recommend(trials: Sequence[Trial]) -> Recommendation:
 
 
 def _splits(study: Study, progress: Progress) -> Iterator[tuple[list[Bytes], HeldOut]]:
-    """For each seed: the training pixels a digit, then the validation digits."""
+    """For each seed: the training pixels of each class, then the validation pictures."""
     pixels, labels = load_pixels(study.dataset, "train", study.normalisation, progress)
-    held = VALIDATION_SIZE // len(DIGITS)
-    each = None
-    if study.train_size is not None:
-        spare = np.bincount(labels, minlength=len(DIGITS)) - held
-        each = size_per_digit(study.train_size, spare.clip(0).tolist(), "The training size")
     for seed in range(study.seeds):
-        groups = shuffled_by_digit(labels, seed)
-        validation = np.concatenate([group[-held:] for group in groups])
+        groups, held = hold_out(labels, seed, MOST_HELD_BACK)
+        validation, each = np.concatenate(held), None
+        if not len(validation):
+            raise InputError("Choosing k needs a class of three pictures or more; add some.")
+        if study.train_size is not None:
+            each = size_per_class(study.train_size, list(map(len, groups)), "The training size")
         yield (
-            [pixels[group[:-held][:each]] for group in groups],
+            [pixels[group[:each]] for group in groups],
             HeldOut(validation, pixels[validation], labels[validation]),
         )

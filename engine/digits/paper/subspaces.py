@@ -48,8 +48,8 @@ class Subspaces:
     @property
     def sparsity(self) -> float:
         """The share of basis pixels under a hundredth of their image's peak."""
-        sizes = np.abs(self.bases)
-        return float(np.mean(sizes <= _EMPTY_PIXEL * sizes.max(axis=2, keepdims=True)))
+        sizes = np.abs(self.bases[self.bases.any(axis=2)])  # a small class has images of zeros
+        return float(np.mean(sizes <= _EMPTY_PIXEL * sizes.max(axis=1, keepdims=True)))
 
     def residuals(self, pixels: Bytes, non_negative: bool = False) -> Floats:
         """Compute min ‖Wy − d‖² for each picture d, scaled to 0 to 1, and each class's basis W.

@@ -1,4 +1,4 @@
-"""Testing a model of one basis a digit on digits that it has not seen."""
+"""Testing a model of one basis a class on pictures that it has not seen."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,18 +7,19 @@ import numpy as np
 
 from engine.arrays import Bytes, Ints
 from engine.checks import whole_number
-from engine.digits.datasets import DATASETS, sample_test_digits
+from engine.digits.datasets import sample_test_digits
 from engine.digits.evaluation import Evaluation
 from engine.digits.normalise import normalise
 from engine.digits.paper.subspaces import Subspaces
-from engine.digits.paper.training import Recipe, load_pixels
-from engine.digits.sampling import valid_digit
+from engine.digits.paper.training import Recipe
+from engine.digits.sampling import balanced_sample
+from engine.errors import InputError
 from engine.progress import Progress, silent
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """n digits to test on: their `positions` in their split, n × 256 `pixels`, and `labels`."""
+    """n pictures to test on: their `positions` in their split, rows of `pixels`, and `labels`."""
 
     positions: Ints
     pixels: Bytes
@@ -26,7 +27,8 @@ class HeldOut:
 
     def evaluate(self, model: Subspaces, non_negative: bool = False) -> Evaluation:
         """Return the answers of `model` beside the labels. `non_negative` holds weights to ≥ 0."""
-        return Evaluation(self.positions, self.labels, model.predict(self.pixels, non_negative))
+        answers = model.predict(self.pixels, non_negative)
+        return Evaluation(self.positions, self.labels, answers, len(model.bases))
 
 
 def draw_test(
@@ -35,36 +37,37 @@ def draw_test(
     test_on: str | Path | None = None,
     progress: Progress = silent,
 ) -> HeldOut:
-    """Draw test digits, normalised as a recipe's training digits are.
+    """Draw test pictures, normalised as a recipe's training pictures are.
 
     Parameters
     ----------
     recipe
         Gives the data set, the seed and the normalisation.
     test_size
-        How many digits to test on, the same number of each; None for all.
+        How many pictures to test on, the same number of each class; None for all.
     test_on
         A data set's name, for its test split, or the path of a .cdb file, for all of it. By default
-        the recipe's own data set.
+        the recipe's own data set, which is the only choice for the user's own pictures.
     progress
         Called with the share done and a few words. Raising from it stops the work.
 
     Returns
     -------
-    The digits, ready for any model of that recipe.
+    The pictures, ready for any model of that recipe.
 
     Raises
     ------
     InputError
         If the source cannot be read, or cannot give a sample of that size.
     """
-    source = test_on or recipe.dataset
-    positions, digits = sample_test_digits(source, test_size, recipe.seed, progress)
-    if test_size is None and source in DATASETS:  # a whole split is worth caching
-        pixels, _ = load_pixels(str(source), "test", recipe.normalisation, progress)
-    else:
-        pixels = normalise(digits.bitmaps, recipe.normalisation)
-    return HeldOut(positions, pixels, digits.labels)
+    if not test_on:
+        pixels, labels = recipe.load("test", progress)
+        positions = balanced_sample(labels, test_size, recipe.seed, "The test size")
+        return HeldOut(positions, pixels[positions], labels[positions])
+    if not isinstance(recipe.dataset, str):
+        raise InputError("Your own pictures are tested on a held-out share; name no other set.")
+    positions, digits = sample_test_digits(test_on, test_size, recipe.seed, progress)
+    return HeldOut(positions, normalise(digits.bitmaps, recipe.normalisation), digits.labels)
 
 
 def evaluate_subspaces(
@@ -83,9 +86,9 @@ def evaluate_subspaces(
     recipe
         The one that `model` was trained by.
     test_size
-        How many digits to test on, the same number of each; None for all.
+        How many pictures to test on, the same number of each class; None for all.
     non_negative
-        Whether weights are held to y ≥ 0. The paper leaves them free.
+        Whether weights are held to y ≥ 0. By default they are free.
     progress
         Called with the share done and a few words. Raising from it stops the work.
 
@@ -101,30 +104,30 @@ def evaluate_subspaces(
     return draw_test(recipe, test_size, progress=progress).evaluate(model, non_negative)
 
 
-def example_pixels(recipe: Recipe, digit: int, number: int, progress: Progress = silent) -> Bytes:
-    """Pick one test picture of a digit.
+def example_pixels(recipe: Recipe, label: int, number: int, progress: Progress = silent) -> Bytes:
+    """Pick one test picture of a class.
 
     Parameters
     ----------
     recipe
         Gives the data set and the normalisation.
-    digit
-        From 0 to 9.
+    label
+        A class, counted from 0.
     number
-        Which of that digit's test pictures, counted from 1.
+        Which of that class's test pictures, counted from 1.
     progress
         Called with the share done and a few words. Raising from it stops the work.
 
     Returns
     -------
-    Its 256 bytes.
+    Its row of bytes.
 
     Raises
     ------
     InputError
         If the data set is unknown or absent, or there is no such example.
     """
-    pixels, labels = load_pixels(recipe.dataset, "test", recipe.normalisation, progress)
-    positions = np.flatnonzero(labels == valid_digit(digit))
+    pixels, labels = recipe.load("test", progress)
+    positions = np.flatnonzero(labels == recipe.data.valid_class(label))
     row: Bytes = pixels[positions[whole_number(number, "The example", 1, len(positions)) - 1]]
     return row

@@ -1,68 +1,112 @@
 """The confusion matrix, with precision and recall along its edges and cells that are buttons."""
 
+import html
 import math
 
-from engine.digits.datasets import Dataset
 from engine.digits.evaluation import Evaluation
-from pages.parts.basis import settings
-from pages.parts.inputs import digit_source
-from pages.parts.ui import address, charts, controls, picker
+from pages.parts.basis import picking, settings
+from pages.parts.basis.settings import Cell
+from pages.parts.inputs.picture_source import Source
+from pages.parts.ui import address, charts, controls
 
-Cell = tuple[int, int]
+BESIDE = "beside-matrix"  # the key of the container that shows a cell's pictures
+_ROOMY = 12  # classes; more get small cells
+_LARGEST = 20  # classes; more get a list of the cells that are not empty
+_SHORT_NAME = 3
 
-BESIDE = "beside-matrix"  # the key of the container that shows a cell's digits
-_VALUES = {cell: value for value, cell in settings.CELLS.items()}
+
+def open_cell(source: Source) -> Cell | None:
+    cell = source.store.get(settings.CELL)
+    return cell if cell and max(cell) < len(source.names) else None
 
 
-def show(result: Evaluation, dataset: Dataset) -> Cell | None:
-    """Returns the open cell as (true digit, answer)."""
-    opened = settings.CELLS.get(address.get(settings.CELL))
-    as_rates = address.get(settings.FIGURES) == "rates"
-    picker.show(settings.CELL, _table(result, dataset, as_rates, opened), reveal=BESIDE)
+def show(result: Evaluation, source: Source) -> None:
+    cells = _Cells(result, source)
+    markup = _matrix(cells) if result.classes <= _LARGEST else _list(cells)
+    picking.show(settings.CELL, source.store, markup, reveal=BESIDE)
     controls.segments(settings.FIGURES)
-    return opened
 
 
-def _table(result: Evaluation, dataset: Dataset, as_rates: bool, opened: Cell | None) -> str:
-    counts, rates, labels = result.confusion, result.rates, digit_source.labels(dataset)
-    most_errors = max(2, *(counts[cell] for cell in _VALUES if cell[0] != cell[1]))
-
-    def button(truth: int, answer: int) -> str:
-        count, rate, is_open = (
-            counts[truth, answer],
-            rates[truth, answer],
-            opened == (truth, answer),
-        )
-        # Errors are rare, so they get a colour scale of their own.
-        colour = charts.faded(charts.RED, 0.05 + 0.55 * math.sqrt(count / most_errors))
-        if truth == answer:
-            colour = charts.faded(charts.BLUE, 0.05 + 0.4 * rate)
-        value = settings.CELL.default if is_open else _VALUES[truth, answer]
-        style = f' style="background:{colour}"' if count else ""
-        words = "" if not count else _percent(rate) if as_rates else count
-        about = f"{count:,} of {truth} read as {answer}"
-        return (
-            f'<td><button value="{value}" title="{about}" aria-label="{about}" '
-            f'aria-pressed="{str(is_open).lower()}"{style}>{words}</button></td>'
-        )
-
-    heads = "".join(f"<th>{label.replace(' (', '<br>').rstrip(')')}</th>" for label in labels)
-    rows = "".join(
-        f"<tr><th>{label}</th>{''.join(button(truth, answer) for answer in range(10))}"
-        f"<td>{_percent(result.recall[truth])}</td></tr>"
-        for truth, label in enumerate(labels)
-    )
-    precisions = "".join(f"<td>{_percent(share)}</td>" for share in result.precision)
-    return (
-        '<table class="confusion"><caption>Each row is a true digit, and each column what it was '
-        f"read as</caption><thead><tr><td></td>{heads}<td>recall<br>%</td></tr></thead>"
-        f"<tbody>{rows}</tbody><tfoot><tr><td>prec. %</td>{precisions}</tr></tfoot></table>"
-    )
-
-
-def _percent(share: float) -> str:
-    """Never 100 unless all are right."""
+def percent(share: float, places: int = 1) -> str:
+    """With more places where rounding would turn nearly all into 100, or a few into 0."""
     if math.isnan(share):
         return "–"
-    places = 0 if share == 1 else 1 if 0.001 <= share < 0.9995 else 2
+    while 0 < share < 1 and round(100 * share, places) in (0, 100):
+        places += 1
     return f"{100 * share:.{places}f}"
+
+
+class _Cells:
+    """The buttons of one result."""
+
+    def __init__(self, result: Evaluation, source: Source) -> None:
+        self.result, self.source, self.rates = result, source, result.rates
+        self.names = [html.escape(name) for name in source.names]
+        self._opened = open_cell(source)
+        self._as_rates = address.get(settings.FIGURES) == "rates"
+        self._most_errors = max([2, *(result.confusion[cell] for cell in result.mistakes()[:1])])
+
+    def share(self, share: float) -> str:
+        return percent(share, int(share != 1 and self.result.classes <= _ROOMY))
+
+    def button(self, truth: int, answer: int, after: str = "") -> str:
+        count, rate = self.result.confusion[truth, answer], self.rates[truth, answer]
+        is_open = self._opened == (truth, answer)
+        # Errors are rare, so they get a colour scale of their own.
+        colour = charts.faded(charts.RED, 0.05 + 0.55 * math.sqrt(count / self._most_errors))
+        if truth == answer:
+            colour = charts.faded(charts.BLUE, 0.05 + 0.4 * rate)
+        (value,) = settings.CELL.spell(None if is_open else (truth, answer))
+        style = f' style="background:{colour}"' if count else ""
+        words = "" if not count else self.share(rate) if self._as_rates else count
+        about = f"{count:,} of {self.names[truth]} read as {self.names[answer]}"
+        return (
+            f'<button value="{value}" title="{about}" aria-label="{about}" '
+            f'aria-pressed="{str(is_open).lower()}"{style}>{words}{after}</button>'
+        )
+
+
+def _matrix(cells: _Cells) -> str:
+    result, source, classes = cells.result, cells.source, range(cells.result.classes)
+    heads = (
+        cells.names if source.own else [n.replace(" (", "<br>").rstrip(")") for n in cells.names]
+    )
+    top = "".join(f'<th><div dir="auto">{head}</div></th>' for head in heads)
+    rows = "".join(
+        f'<tr><th dir="auto" title="{name}">{name}</th>'
+        + "".join(f"<td>{cells.button(truth, answer)}</td>" for answer in classes)
+        + f"<td>{cells.share(result.recall[truth])}</td></tr>"
+        for truth, name in enumerate(cells.names)
+    )
+    precisions = "".join(f"<td>{cells.share(share)}</td>" for share in result.precision)
+    is_tight = result.classes > _ROOMY
+    has_long_names = source.own is not None and max(map(len, source.names)) > _SHORT_NAME
+    look = (
+        " tight" * is_tight + " named" * has_long_names + " turned" * (is_tight or has_long_names)
+    )
+    return (
+        f'<table class="confusion{look}"><caption>Each row is a true {source.group}, and each '
+        f"column what it was read as</caption><thead><tr><td></td>{top}<td>recall<br>%</td></tr>"
+        f"</thead><tbody>{rows}</tbody><tfoot><tr><td>prec. %</td>{precisions}</tr></tfoot></table>"
+    )
+
+
+def _list(cells: _Cells) -> str:
+    counts, recall = cells.result.confusion, cells.result.recall
+    rows = []
+    for truth in recall.argsort(kind="stable").tolist():
+        wrong = "".join(
+            cells.button(truth, answer, f" as <bdi>{cells.names[answer]}</bdi>")
+            for answer in counts[truth].nonzero()[0].tolist()
+            if answer != truth
+        )
+        rows.append(
+            f'<tr><th dir="auto">{cells.names[truth]}</th><td>{cells.button(truth, truth)}</td>'
+            f"<td>{cells.share(recall[truth])}</td><td>{wrong}</td></tr>"
+        )
+    return (
+        f'<div class="misreadings" tabindex="0"><table class="confusion named"><caption>All '
+        f"{len(rows)} classes, the least well read first; Download has the whole matrix</caption>"
+        "<thead><tr><td></td><td>right</td><td>recall %</td><td>misread</td></tr></thead>"
+        f"<tbody>{''.join(rows)}</tbody></table></div>"
+    )

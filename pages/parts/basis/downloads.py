@@ -1,48 +1,70 @@
 """The sheet, the factors and the matrix as files. Each is made only when it is asked for."""
 
+import math
+
 import streamlit as st
 
 from engine.data.export import csv_bytes, npz_bytes
-from engine.digits.evaluation import Evaluation
-from engine.digits.paper import PaperModel
+from engine.digits.datasets import DATASETS
 from pages.parts.basis import sheet
 from pages.parts.basis.experiment import Experiment
 from pages.parts.ui import pictures
 
+_MOST_ZOOM = 6
+_SHEET_PIXELS = 3e7
 
-def show(model: PaperModel, result: Evaluation, chosen: Experiment) -> None:
+
+def show(chosen: Experiment) -> None:
+    source, model, result = chosen.source, chosen.model(), chosen.answers()
+    classes = chosen.recipe.data.classes
+
+    def picture() -> bytes:
+        canvas = sheet.canvas(model.bases, chosen.shape)
+        zoom = min(max(int(math.sqrt(_SHEET_PIXELS / canvas.size)), 1), _MOST_ZOOM)
+        return pictures.png(canvas, zoom)
+
     def factors() -> bytes:
-        bases = {f"W{digit}": basis.T for digit, basis in enumerate(model.bases)}
-        return npz_bytes(bases | {f"H{digit}": weights for digit, weights in enumerate(model.H)})
+        bases = {f"W{label}": basis.T for label, basis in enumerate(model.bases)}
+        return npz_bytes(bases | {f"H{label}": weights for label, weights in enumerate(model.H)})
 
     def matrix() -> bytes:
-        answers = {f"read as {digit}": column for digit, column in enumerate(result.confusion.T)}
-        return csv_bytes({"true digit": list(range(10)), **answers})
+        answers = {
+            f"read as {c}": column for c, column in zip(classes, result.confusion.T, strict=True)
+        }
+        truths = list(classes if source.own else range(len(classes)))
+        return csv_bytes({f"true {source.group}": truths, **answers})
 
+    last, pixels = len(classes) - 1, math.prod(chosen.shape)
     files = (
         (
             "Basis sheet",
             "basis.png",
-            lambda: pictures.png(sheet.canvas(model), zoom=6),
+            picture,
             "All the basis images as one picture.",
         ),
         (
             "Factors",
             "factors.npz",
             factors,
-            "For `numpy.load`: W0 to W9 (256 × k) and H0 to H9 (k × examples).",
+            f"For `numpy.load`: W0 to W{last} ({pixels} × k) and H0 to H{last} (k × examples), "
+            "in the order of the confusion matrix.",
         ),
-        ("Confusion matrix", "confusion.csv", matrix, "Counts, with one true digit a row."),
+        (
+            "Confusion matrix",
+            "confusion.csv",
+            matrix,
+            f"Counts, with one true {source.group} a row.",
+        ),
     )
     for column, (label, name, make, about) in zip(st.columns(3), files, strict=True):
         column.download_button(
             label,
             make,
-            f"{chosen.dataset.name}-k{chosen.recipe.k}-{name}",
+            f"{'pictures' if source.own else source.data}-k{chosen.recipe.k}-{name}",
             on_click="ignore",
             icon=":material/download:",
             width="stretch",
         )
         column.caption(about)
-    if not chosen.dataset.generated:
-        st.caption(f"These derive from {chosen.dataset.title}. Licence: {chosen.dataset.licence}.")
+    if isinstance(source.data, str) and not (dataset := DATASETS[source.data]).generated:
+        st.caption(f"These derive from {dataset.title}. Licence: {dataset.licence}.")

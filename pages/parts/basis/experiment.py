@@ -1,49 +1,85 @@
 """The sidebar's choice of experiment: how the classifier is trained and tested."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
 
-from engine.digits.datasets import Dataset
-from engine.digits.paper import PAPER_K, PAPER_TEST_SIZE, PAPER_TRAIN_SIZE, Recipe
+from engine.arrays import Floats
+from engine.digits.best import TRAINING_MEGABYTES
+from engine.digits.evaluation import Evaluation
+from engine.digits.experiment import evaluate
+from engine.digits.paper import (
+    PAPER_K,
+    PAPER_TEST_SIZE,
+    PAPER_TRAIN_SIZE,
+    PaperModel,
+    Recipe,
+    evaluate_subspaces,
+    train_paper,
+)
 from pages.parts.basis import settings
-from pages.parts.inputs import digit_settings
-from pages.parts.ui import controls
+from pages.parts.inputs import digit_settings, picture_source
+from pages.parts.inputs.picture_source import Source
+from pages.parts.runtime import jobs
+from pages.parts.ui import address, controls
 
 
 @dataclass(frozen=True)
 class Experiment:
-    dataset: Dataset
+    """`k` is the slider's. Only a shared basis can have more images than the recipe's k."""
+
+    source: Source
     recipe: Recipe
+    k: int
     test_size: int | None
     non_negative: bool
-    model: str
+    classifier: str
 
     @property
-    def is_the_papers_experiment(self) -> bool:
-        setup = self.dataset.name, self.model, self.recipe.k, self.recipe.train_size, self.test_size
+    def shape(self) -> tuple[int, int]:
+        return self.recipe.data.shape
+
+    @property
+    def is_the_reported_experiment(self) -> bool:
+        recipe = self.recipe
+        setup = recipe.dataset, self.classifier, recipe.k, recipe.train_size, self.test_size
         return setup == ("hoda", "paper", PAPER_K, PAPER_TRAIN_SIZE, PAPER_TEST_SIZE)
 
-    @property
-    def best_recipe(self) -> Recipe:
-        """Without what only the paper's model uses, so that changing k trains nothing again."""
-        return Recipe(self.dataset.name, train_size=self.recipe.train_size, seed=self.recipe.seed)
+    def model(self, forming: Callable[[Floats], None] | None = None) -> PaperModel:
+        return jobs.watch(forming, train_paper, self.recipe, megabytes=self.recipe.megabytes)
+
+    def residual_answers(self) -> Evaluation:
+        arguments = self.model(), self.recipe, self.test_size, self.non_negative
+        return jobs.compute(evaluate_subspaces, *arguments)
+
+    def answers(self) -> Evaluation:
+        """Those of the chosen classifier."""
+        if self.classifier != "best":
+            return self.residual_answers()
+        # Without what the best model does not use, so that changing k trains nothing again.
+        plain = Recipe(self.source.data, train_size=self.recipe.train_size, seed=self.recipe.seed)
+        return jobs.compute(evaluate, plain, "best", self.test_size, megabytes=TRAINING_MEGABYTES)
 
 
-def choose(dataset: Dataset) -> Experiment:
+def choose(source: Source) -> Experiment:
+    most = Recipe(source.data).data.most_k
+    is_shared = address.get(settings.TAB) == "shared-parts"
     with st.sidebar:
-        k = controls.slider(digit_settings.K)
-        sample = controls.segments(digit_settings.SAMPLE)
+        k = picture_source.choose_k(
+            source.own.most_k_together() if source.own and is_shared else most
+        )
+        sample = "whole" if source.own else controls.segments(digit_settings.SAMPLE)
         train_size = PAPER_TRAIN_SIZE if sample == "paper" else None
         if sample == "custom":
             train_size = controls.steps(digit_settings.TRAIN_SIZE)
         with st.expander("More settings"):
-            model = controls.segments(settings.CLASSIFIER)
+            classifier = "paper" if source.own else controls.segments(settings.CLASSIFIER)
             solver = controls.menu(digit_settings.SOLVER)
-            normalisation = controls.segments(digit_settings.NORMALISATION)
+            normalisation = picture_source.choose_normalisation(source)
             non_negative = controls.switch(settings.NON_NEGATIVE)
             seed = controls.number(digit_settings.SEED)
     method = None if solver == "auto" else solver
-    recipe = Recipe(dataset.name, k, train_size, seed, method, normalisation)
+    recipe = Recipe(source.data, min(k, most), train_size, seed, method, normalisation)
     test_size = PAPER_TEST_SIZE if sample == "paper" else None
-    return Experiment(dataset, recipe, test_size, non_negative, model)
+    return Experiment(source, recipe, k, test_size, non_negative, classifier)

@@ -1,68 +1,73 @@
-"""The digits in one cell of the confusion matrix, and why one of them landed there."""
+"""The pictures in one cell of the confusion matrix, and why one of them landed there."""
 
 import streamlit as st
 
 from engine.arrays import Bytes
-from engine.digits.evaluation import Evaluation
-from engine.digits.paper import PaperModel, as_ink, load_pixels
-from pages.parts.basis import confusion, settings
+from engine.digits.paper import as_ink
+from pages.parts.basis import picking, settings
 from pages.parts.basis.experiment import Experiment
-from pages.parts.inputs import digit_source
-from pages.parts.ui import address, picker, pictures
+from pages.parts.ui import pictures, text
 
 _PAGE = 25
 
 
-def show(cell: confusion.Cell, result: Evaluation, model: PaperModel, chosen: Experiment) -> None:
+def show(cell: settings.Cell, chosen: Experiment) -> None:
     truth, answer = cell
-    names = digit_source.labels(chosen.dataset)
-    positions = result.in_cell(truth, answer).tolist()
+    source, model, names = chosen.source, chosen.model(), chosen.source.names
+    positions = chosen.answers().in_cell(truth, answer).tolist()
     with st.container(horizontal=True, vertical_alignment="center"):
         closed = settings.CELL, settings.CELL.default
         back = ":material/arrow_back:"
-        st.button("Basis images", icon=back, on_click=address.current().set, args=closed)
-        st.markdown(f"**{names[truth]} read as {names[answer]}**: {len(positions):,} in all")
+        st.button("Basis images", icon=back, on_click=source.store.set, args=closed)
+        true, read = (text.literal(names[c]) if source.own else names[c] for c in cell)
+        st.markdown(f"**{true} read as {read}**: {len(positions):,} in all")
     if not positions:
-        st.caption("No test digit landed in this cell. Click a coloured one.")
+        st.caption(f"No test {source.thing} landed in this cell. Click a coloured one.")
         return
 
-    pixels, _ = load_pixels(chosen.dataset.name, "test", chosen.recipe.normalisation)
-    picture = pixels[_pick(positions, pixels)]
+    pixels, _ = chosen.recipe.load("test")
+    position = _pick(positions, pixels, chosen)
+    picture = pixels[position]
     rival, role = answer, "chosen"
     if truth == answer:
         rival, role = model.closest_rival(picture, truth, chosen.non_negative), "runner-up"
-    fits = [model.reconstruct(picture, digit, chosen.non_negative) for digit in (truth, rival)]
+    fits = [model.reconstruct(picture, label, chosen.non_negative) for label in (truth, rival)]
     pictures.show(
-        pictures.sheet([[as_ink(picture), *(fit.picture for fit in fits)]]),
-        "A test digit and its two reconstructions",
+        pictures.sheet([[as_ink(picture), *(fit.picture for fit in fits)]], shape=chosen.shape),
+        f"A test {source.thing} and its two reconstructions",
         135,
         columns=[
-            "the digit",
+            f"the {source.thing}",
             f"by {names[truth]} (true)\nresidual {fits[0].residual:.2f}",
             f"by {names[rival]} ({role})\nresidual {fits[1].residual:.2f}",
         ],
     )
-    if chosen.model == "best":
-        st.caption("These are the paper's reconstructions; the best model decides otherwise.")
+    if source.own:
+        name = source.own.names[source.own.positions("test", chosen.recipe.seed)[position]]
+        st.caption(f"The file is {text.literal(name)}.")
+    if chosen.classifier == "best":
+        st.caption("These are the bases' reconstructions; the best model decides otherwise.")
 
 
-def _pick(positions: list[int], pixels: Bytes) -> int:
-    """A page of the cell's digits, with buttons for the pages before and after it."""
-    picked = address.get(settings.PICKED)
+def _pick(positions: list[int], pixels: Bytes, chosen: Experiment) -> int:
+    """A page of the cell's pictures, with buttons for the pages before and after it."""
+    source = chosen.source
+    picked = source.store.get(settings.PICKED)
     index = positions.index(picked) if picked in positions else 0
     first = index - index % _PAGE
 
     def thumbnail(position: int) -> str:
-        picture = pictures.address(pictures.sheet([[as_ink(pixels[position])]])[:-1, :-1])
+        tile = pictures.sheet([[as_ink(pixels[position])]], shape=chosen.shape)
+        picture = pictures.address(tile[:-1, :-1])
         pressed = str(position == positions[index]).lower()
         return (
             f'<button value="{position}" aria-pressed="{pressed}">'
-            f'<img class="pixels" alt="test digit {position}" src="{picture}"></button>'
+            f'<img class="pixels" alt="test {source.thing} {position}" src="{picture}"></button>'
         )
 
     buttons = [thumbnail(position) for position in positions[first : first + _PAGE]]
     for start, label, sign in (first - _PAGE, "Earlier", "‹"), (first + _PAGE, "Later", "›"):
         if 0 <= start < len(positions):
             buttons.append(f'<button value="{positions[start]}" title="{label}">{sign}</button>')
-    picker.show(settings.PICKED, f'<div class="gallery">{"".join(buttons)}</div>')
+    picking.show(settings.PICKED, source.store, f'<div class="gallery">{"".join(buttons)}</div>')
     return positions[index]

@@ -1,20 +1,43 @@
-"""All ten digits' basis images as one picture."""
+"""The classes' basis images as one picture."""
 
-from engine.arrays import Bytes
-from engine.digits.datasets import Dataset
-from engine.digits.paper import Subspaces
-from pages.parts.inputs import digit_source
-from pages.parts.ui import pictures
+from engine.arrays import Bytes, Floats
+from pages.parts.basis.experiment import Experiment
+from pages.parts.inputs.picture_source import Source
+from pages.parts.ui import controls, pictures
+from pages.parts.ui.settings import Choice
 
-HEIGHT = 390
+HEIGHT = 370
 _LONGEST_LINE = 24
+_PAGE = 20  # classes
+_ROW_HEIGHTS = 34, 90  # the least and the most
 
 
-def canvas(model: Subspaces) -> Bytes:
-    lines = 1 if model.bases.shape[1] <= _LONGEST_LINE else 2
-    return pictures.sheet(list(model.bases), own_peaks=True, lines=lines)
+def choose_classes(source: Source) -> slice:
+    """All of them, or a menu of pages where they are many."""
+    names = source.names
+    if len(names) <= _PAGE:
+        return slice(None)
+    pages = {
+        str(first): f"{names[first]} to {names[first : first + _PAGE][-1]}"
+        for first in range(0, len(names), _PAGE)
+    }
+    label = f"Showing {_PAGE} of {len(names)} classes at a time"
+    first = int(controls.menu(Choice("classes", label, "0", "", pages), source.store))
+    return slice(first, first + _PAGE)
 
 
-def show(model: Subspaces, dataset: Dataset, kind: str, height: int = HEIGHT) -> None:
-    description = f"{kind}, {model.bases.shape[1]} for each digit"
-    pictures.show(canvas(model), description, height, rows=digit_source.labels(dataset))
+def canvas(bases: Floats, shape: tuple[int, int]) -> Bytes:
+    lines = 1 if bases.shape[1] <= _LONGEST_LINE else 2
+    return pictures.sheet(list(bases), own_peaks=True, lines=lines, shape=shape)
+
+
+def show(
+    bases: Floats, chosen: Experiment, classes: slice, kind: str, height: int = HEIGHT
+) -> None:
+    names, (least, most) = chosen.source.names[classes], _ROW_HEIGHTS
+    pictures.show(
+        canvas(bases[classes], chosen.shape),
+        f"{kind}, {bases.shape[1]} for each {chosen.source.group}",
+        min(max(height, least * len(names)), most * len(names)) if chosen.source.own else height,
+        rows=names,
+    )

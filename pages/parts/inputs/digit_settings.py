@@ -19,11 +19,18 @@ DATASET = Choice(
     "Generated digits are drawn by a built-in model of pen strokes and need no download.",
     {name: dataset.title for name, dataset in DATASETS.items()},
 )
+SOURCE = Choice(
+    "pictures",
+    "Pictures",
+    "digits",
+    "Your own are a ZIP with one folder of pictures for each class.",
+    {"digits": "Digits", "own": "Your own"},
+)
 K = Number(
     "k",
-    "Basis images a digit, k",
+    "Basis images, k",
     PAPER_K,
-    "Each digit's pictures are rebuilt from k images. The paper uses 10.",
+    "The pictures of each class are rebuilt from k images.",
     1,
     60,
 )
@@ -31,15 +38,15 @@ SAMPLE = Choice(
     "sample",
     "Sample",
     "paper",
-    "The paper trains on 1,000 digits and tests on 200. Whole uses every digit of the set. "
+    "Small trains on 1,000 digits and tests on 200. Whole uses every digit of the set. "
     "Custom sets the training size, and tests on every test digit.",
-    {"paper": "Paper", "whole": "Whole", "custom": "Custom"},
+    {"paper": "Small", "whole": "Whole", "custom": "Custom"},
 )
 TRAIN_SIZE: Steps[int | None] = Steps(
     "train",
     "Training digits",
     PAPER_TRAIN_SIZE,
-    "A tenth from each digit. 1,000 is the paper's sample.",
+    "A tenth comes from each digit.",
     [PAPER_TRAIN_SIZE, 2000, 5000, 10_000, None],
     none="all",
     none_label="All",
@@ -48,16 +55,23 @@ SOLVER = Choice(
     "solver",
     "Solver",
     "auto",
-    f"Auto is the paper's ANLS up to k = {MAX_ANLS_K}, and the faster HALS above. {SOLVER_NAMES}",
+    f"Auto is Kim and Park's ANLS up to k = {MAX_ANLS_K}, and faster HALS above. {SOLVER_NAMES}",
     {"auto": "Auto", **SOLVER_LABELS},
 )
 NORMALISATION = Choice(
     "norm",
     "Normalisation",
     "moments",
-    "How a digit becomes 16 × 16 pixels. Moments centres, scales and de-slants it; "
+    "How handwriting becomes 16 × 16 pixels. Moments centres, scales and de-slants it; "
     "Stretch fits its bounding box to the square.",
     NORMALISATIONS,
 )
-SEED = Number("draw", "Seed", 0, "Draws the sample of digits and the solver's start.", 0, MAX_SEED)
+SEED = Number(
+    "draw",
+    "Seed",
+    0,
+    "Draws the pictures to train and test on, and the solver's start.",
+    0,
+    MAX_SEED,
+)
 DIGIT = Choice("digit", "Digit", "3", "Whose pictures to use.", {d: d for d in "0123456789"})

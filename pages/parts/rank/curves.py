@@ -4,14 +4,17 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.digits.paper.choose_k import RANKS, Baselines, Recommendation, Spread, Trial
+from engine.digits.paper.choose_k import Baselines, Recommendation, Spread, Trial
 from pages.parts.ui import charts
 
 _UNLISTED = {"hoverinfo": "skip", "showlegend": False}
 
 
 def show(
-    trials: Sequence[Trial], baselines: Baselines | None, advice: Recommendation | None
+    ranks: Sequence[int],
+    trials: Sequence[Trial],
+    baselines: Baselines | None,
+    advice: Recommendation | None,
 ) -> None:
     accuracy: list[charts.Trace] = []
     error: list[charts.Trace] = []
@@ -21,9 +24,9 @@ def show(
         error += _curve(name, colour, {trial.k: trial.error for trial in series})
     if baselines:
         accuracy.append(
-            _level("Nearest neighbour", charts.GREEN, "dash", baselines.nearest_neighbour)
+            _level("Nearest neighbour", charts.GREEN, "dash", baselines.nearest_neighbour, ranks)
         )
-        accuracy.append(_level("Nearest mean", charts.PURPLE, "dot", baselines.nearest_mean))
+        accuracy.append(_level("Nearest mean", charts.PURPLE, "dot", baselines.nearest_mean, ranks))
     if advice:
         ring = {"symbol": "circle-open", "size": 18, "color": charts.RED, "line": {"width": 3}}
         at = {"x": [advice.chosen.k], "y": [advice.chosen.accuracy.mean]}
@@ -33,10 +36,10 @@ def show(
         with column:
             charts.show(
                 traces,
-                f"{title} after {len(trials)}, {len(svd)}",
-                360,
+                f"{title} against k" if advice else f"{title} after {len(trials)}",
+                340,
                 hovermode="x unified",
-                xaxis=charts.axis("k", range=[0, RANKS[-1] + 1]),
+                xaxis=charts.axis("Basis images, k", range=[0, ranks[-1] + 1]),
                 yaxis=charts.axis(title, tickformat=".1~%", hoverformat=".2%"),
             )
 
@@ -60,12 +63,12 @@ def _curve(name: str, colour: str, by_rank: dict[int, Spread]) -> list[charts.Tr
     return [{**shared, **band, **_UNLISTED}, {**shared, **line}]
 
 
-def _level(name: str, colour: str, dash: str, spread: Spread) -> charts.Trace:
+def _level(name: str, colour: str, dash: str, spread: Spread, ranks: Sequence[int]) -> charts.Trace:
     return {
         "type": "scatter",
         "name": name,
         "mode": "lines",
-        "x": RANKS,
-        "y": [spread.mean] * len(RANKS),
+        "x": ranks,
+        "y": [spread.mean] * len(ranks),
         "line": {"color": colour, "dash": dash},
     }

@@ -1,46 +1,62 @@
 """Trying each k in turn, and the one to use."""
 
+from typing import Any
+
 import streamlit as st
 
 from engine.digits.paper.choose_k import (
-    RANKS,
-    VALIDATION_SIZE,
     Recommendation,
     Study,
     Trial,
+    plan,
     recommend,
     try_baselines,
     try_rank,
 )
 from pages.parts.inputs import digit_settings
+from pages.parts.inputs.picture_source import Source
 from pages.parts.rank import curves
 from pages.parts.runtime import jobs
 from pages.parts.ui import address
+from pages.parts.ui.heading import Heading
+from pages.parts.ui.settings import Setting
 
 
-def show(study: Study) -> None:
+def show(study: Study, source: Source, heading: Heading) -> None:
     headline, picture = st.empty(), st.empty()
+    planned = jobs.compute(plan, study)
+    ranks = planned.ranks
     st.caption(
-        f"Each of {study.seeds} seeds holds back {VALIDATION_SIZE:,} training digits for "
-        "validation, so the test set plays no part in the choice. Bands span the seeds."
+        f"Each of {study.seeds} seeds holds back {planned.validation_size:,} training "
+        f"{source.thing}s for validation, so the test set plays no part in the choice. Bands span "
+        "the seeds. The SVD basis is each class's leading singular vectors; the nearest mean and "
+        "the nearest neighbour have no k."
     )
     trials: list[Trial] = []
-    for k in RANKS:
+    for k in ranks:
         if trials and not jobs.is_ready(try_rank, study, k):
-            done = f"{len(trials)} of {len(RANKS)} done"
+            done = f"{len(trials)} of {len(ranks)} done"
             headline.metric("Trying", f"k = {k}", delta_description=done)
             with picture.container():
-                curves.show(trials, None, None)
+                curves.show(ranks, trials, None, None)
         trials.append(jobs.compute(try_rank, study, k, megabytes=study.megabytes))
     baselines = jobs.compute(try_baselines, study, megabytes=study.megabytes)
     advice = recommend(trials)
     with picture.container():
-        curves.show(trials, baselines, advice)
+        curves.show(ranks, trials, baselines, advice)
     with headline.container():
-        _show_advice(advice, study)
+        _show_advice(advice, study, source)
+    best = advice.best.accuracy
+    heading.method(
+        rf"k^* = \min \{{k : a_k \ge \underset{{a_\text{{best}}}}{{{100 * best.mean:.2f}\%}} - "
+        rf"\underset{{s}}{{{100 * best.standard_error:.2f}\%}}\}} = {advice.chosen.k}",
+        "**Non-negative matrix factorisation (NMF)**, *A* ≈ *WH*, gives each class k basis images. "
+        "More fit better, but the validation accuracy *a* levels off. The smallest k within one "
+        "standard error *s* of the best is enough.",
+    )
 
 
-def _show_advice(advice: Recommendation, study: Study) -> None:
+def _show_advice(advice: Recommendation, study: Study, source: Source) -> None:
     chosen, best = advice.chosen, advice.best
     columns = st.columns(3, vertical_alignment="center")
     columns[0].metric(
@@ -53,16 +69,21 @@ def _show_advice(advice: Recommendation, study: Study) -> None:
         f"k = {best.k}",
         delta_description=f"{best.accuracy.mean:.2%} ± {best.accuracy.standard_error:.2%}",
     )
+    pictures: dict[Setting[Any], Any] = {digit_settings.SOURCE: "own"}
+    if not source.own:
+        pictures = {
+            digit_settings.DATASET: study.dataset,
+            digit_settings.SAMPLE: "custom",
+            digit_settings.TRAIN_SIZE: study.train_size,
+        }
     columns[2].page_link(
         "basis.py",
         label=f"See the basis images for k = {chosen.k}",
         icon=":material/grid_view:",
         query_params=address.query_for(
             {
-                digit_settings.DATASET: study.dataset,
+                **pictures,
                 digit_settings.K: chosen.k,
-                digit_settings.SAMPLE: "custom",
-                digit_settings.TRAIN_SIZE: study.train_size,
                 digit_settings.SOLVER: "hals",
                 digit_settings.NORMALISATION: study.normalisation,
             }

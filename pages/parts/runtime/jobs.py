@@ -56,6 +56,7 @@ _closing = threading.Event()
 # The grace lets the rerun that replaces a waiting page pick the same job up again.
 _flight = SingleFlight(grace_seconds=0.25)
 _running: set[_Job] = set()
+_previews: dict[str, object] = {}  # of running jobs, by key
 _finished: Memo[_Job] = Memo(RESULT_MEGABYTES * 10**6)
 
 
@@ -72,6 +73,21 @@ def compute(
     return timed(function, *args, megabytes=megabytes, **kwargs)[0]
 
 
+def watch(
+    draw: Callable[[Any], None] | None,
+    function: Callable[..., Result],
+    *args: Any,
+    megabytes: float = 0,
+) -> Result:
+    """As `compute`, for a function that hands partial results to its `preview` parameter.
+
+    While the page waits, `draw` gets the latest of them ten times a second.
+    """
+    return cast(
+        Result, _wait(_key(function, args, {}), megabytes, partial(function, *args), draw).result
+    )
+
+
 def timed(
     function: Callable[..., Result],
     *args: Any,
@@ -84,12 +100,7 @@ def timed(
     A new value of `fresh` measures again.
     """
     key = _key(function, args, kwargs, fresh)
-    with _progress_bar() as bar:
-        work = partial(_run, key, megabytes, partial(function, *args, **kwargs))
-        try:
-            job = _recall(key) or _flight.run(key, work, bar)
-        except _Closing:
-            st.stop()
+    job = _wait(key, megabytes, partial(function, *args, **kwargs))
     return cast(Result, job.result), job.disturbed
 
 
@@ -125,6 +136,22 @@ def _key(function: Callable[..., object], args: object, kwargs: object, fresh: f
     return digest(code.co_filename, code.co_qualname, args, kwargs, fresh)
 
 
+def _wait(
+    key: str, megabytes: float, call: partial[Any], draw: Callable[[Any], None] | None = None
+) -> _Job:
+    with _progress_bar() as bar:
+
+        def show(share: float, message: str) -> None:
+            if draw and (latest := _previews.get(key)) is not None:
+                draw(latest)
+            bar(share, message)
+
+        try:
+            return _recall(key) or _flight.run(key, partial(_run, key, megabytes, call), show)
+        except _Closing:
+            st.stop()
+
+
 def _recall(key: str) -> _Job | None:
     with _lock:
         return _finished.get(key)
@@ -133,7 +160,12 @@ def _recall(key: str) -> _Job | None:
 def _run(key: str, megabytes: float, call: partial[Any], report: Progress) -> _Job:
     if job := _recall(key):  # it was finished just after its caller looked
         return job
-    job = _execute(_Job(megabytes), call, report)
+    if "preview" in inspect.signature(call.func).parameters:
+        call = partial(call, preview=partial(_previews.__setitem__, key))
+    try:
+        job = _execute(_Job(megabytes), call, report)
+    finally:
+        _previews.pop(key, None)
     size = _ENTRY_BYTES + size_of(job.result)
     with _lock:
         _finished.put(key, job, size)

@@ -1,4 +1,4 @@
-"""The solvers' error curves, and how each run ended."""
+"""The solvers' error curves."""
 
 import streamlit as st
 
@@ -20,6 +20,7 @@ def show(race: Race) -> None:
         "y0": race.finish,
         "y1": race.finish,
     }
+    steps = {name: race.errors(name) for name in race.runs}
     top = max(1.3 * race.finish, 1.08 * max(run.error for run in race.runs.values()))
     for column, unit in zip(st.columns(2), ("Seconds", "Iterations"), strict=True):
         traces = [
@@ -27,38 +28,25 @@ def show(race: Race) -> None:
                 "type": "scatter",
                 "mode": "lines",
                 "name": METHODS[name].label,
-                "x": run.seconds[1:] if unit == "Seconds" else list(range(1, len(run.history))),
-                "y": run.history[1:],
+                "x": race.runs[name].seconds[1 : len(errors)]
+                if unit == "Seconds"
+                else list(range(1, len(errors))),
+                "y": errors[1:],
                 "line": {"color": _COLOURS[name], "dash": _DASHES.get(name, "solid"), "width": 2.5},
             }
-            for name, run in race.runs.items()
+            for name, errors in steps.items()
         ]
         with column:
             charts.show(
                 traces,
-                f"error-by-{unit}",
-                380,
+                f"error-by-{unit.lower()}",
+                360,
                 shapes=[finish | {"line": {"color": charts.GREY, "dash": "dot", "width": 1.5}}],
                 xaxis=charts.axis(unit, type="log", dtick=1),
                 yaxis=charts.axis(
-                    "‖A − WH‖ / ‖A‖",
+                    "Error ‖A − WH‖ / ‖A‖",
                     tickformat=".1~%",
                     hoverformat=".2%",
                     range=[0.98 * race.finish, top],
                 ),
             )
-
-
-def table(race: Race) -> None:
-    lines = [
-        "| Solver | To the finish | Final error | Iterations | Why it stopped |",
-        "|---|--:|--:|--:|---|",
-    ]
-    for name, run in race.runs.items():
-        seconds = race.seconds_to_finish(name)
-        arrival = "never" if seconds == float("inf") else f"{seconds * 1000:,.0f} ms"
-        lines.append(
-            f"| **{METHODS[name].label}**, {METHODS[name].title} | {arrival} | {run.error:.2%} "
-            f"| {run.iterations} | {run.stop_reason.explanation} |"
-        )
-    st.markdown("\n".join(lines))

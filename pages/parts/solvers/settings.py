@@ -2,7 +2,15 @@
 
 from engine.digits.paper.solver_race import SNAPSHOTS
 from engine.nmf import METHODS, STARTS
-from pages.parts.inputs.digit_settings import DATASET, DIGIT, SEED, SOLVER_LABELS, SOLVER_NAMES, K
+from pages.parts.inputs.digit_settings import (
+    DATASET,
+    DIGIT,
+    SEED,
+    SOLVER_LABELS,
+    SOLVER_NAMES,
+    SOURCE,
+    K,
+)
 from pages.parts.ui.settings import Choice, Choices, Steps, Switch
 
 TAB = Choice("watch", "Tab", "error", "", {"error": "Error", "basis-images": "Basis images"})
@@ -21,6 +29,10 @@ EXTRAPOLATE = Switch(
     "Carry on a little past each step (not for ALS). Off gives the textbook methods.",
 )
 ITERATION = Steps(
-    "iteration", "After iteration", 5, "A solver that has stopped shows its last images.", SNAPSHOTS
+    "iteration",
+    "After iteration",
+    5,
+    "A solver that has stopped shows the images that it returned.",
+    SNAPSHOTS,
 )
-ALL = (DATASET, SOLVERS, K, DIGIT, START, EXTRAPOLATE, SEED, TAB, ITERATION)
+ALL = (SOURCE, DATASET, SOLVERS, K, DIGIT, START, EXTRAPOLATE, SEED, TAB, ITERATION)

@@ -1,22 +1,19 @@
 """Each solver's basis images, part of the way through the race."""
 
-import streamlit as st
-
 from engine.digits.paper.solver_race import Race
 from engine.nmf import METHODS
 from pages.parts.ui import pictures
 
-_SHOWN = 14
-_ROW_HEIGHT = 52
+_LONGEST_LINE = 20
+_LINE_HEIGHT = 50
 
 
-def show(race: Race, iteration: int) -> None:
+def show(race: Race, iteration: int, shape: tuple[int, int]) -> None:
     bases = [run.snapshots[iteration].T for run in race.runs.values()]
+    lines = -(-len(bases[0]) // _LONGEST_LINE)
     pictures.show(
-        pictures.sheet([basis[:_SHOWN] for basis in bases], own_peaks=True),
-        f"Each solver's basis images after {iteration} iterations",
-        _ROW_HEIGHT * len(bases),
+        pictures.sheet(bases, own_peaks=True, lines=lines, shape=shape),
+        f"Each solver's {len(bases[0])} basis images after {iteration} iterations",
+        _LINE_HEIGHT * lines * len(bases),
         rows=[METHODS[name].label for name in race.runs],
     )
-    if len(bases[0]) > _SHOWN:
-        st.caption(f"The first {_SHOWN} of each solver's {len(bases[0])} basis images.")

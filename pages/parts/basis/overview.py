@@ -1,0 +1,31 @@
+"""The basis images, as they form and when they are done, beside the confusion matrix."""
+
+import streamlit as st
+
+from engine.arrays import Floats
+from pages.parts.basis import confusion, inspection, sheet
+from pages.parts.basis.experiment import Experiment
+
+
+def show(chosen: Experiment) -> None:
+    source = chosen.source
+    left, right = st.columns([3, 2] if chosen.recipe.k > 50 else 2, gap="medium")
+    cell = confusion.open_cell(source)
+    with left, st.container(key=confusion.BESIDE):
+        if cell:
+            inspection.show(cell, chosen)
+        else:
+            classes, slot = sheet.choose_classes(source), st.empty()
+
+            def draw(bases: Floats, kind: str = "The basis forming") -> None:
+                with slot:
+                    sheet.show(bases, chosen, classes, kind)
+
+            draw(chosen.model(forming=draw).bases, "NMF basis images")
+            if source.own and source.own.training_sizes.min() <= chosen.recipe.k:
+                st.caption(
+                    "A class with no more than k training pictures has those pictures as its "
+                    "basis. Lower k to see them blend."
+                )
+    with right:
+        confusion.show(chosen.answers(), source)
