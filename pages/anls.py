@@ -54,3 +54,4 @@ with panel:
         sharing, busy = jobs.timed(measure_sharing, W, pictures, fresh=fresh)
         stepper.still(groups.figure(W, pictures, sharing), "groups")
         st.markdown(groups.verdict(sharing) + f" :orange[{jobs.BUSY_NOTE}]" * busy)
+st.sidebar.caption("This screen needs a digit set. Your own pictures work on Basis and Solvers.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import Bytes, Floats
 from engine.digits.normalise import SIDE
 from pages.parts.ui import pictures
 
@@ -64,7 +64,7 @@ def by_peaks(values: Floats, axis: int | None = None) -> Floats:
 class Sprites:
     """One bitmap that a panel holds once, and shows parts of: a step then loads nothing."""
 
-    def __init__(self, name: str, canvas: np.ndarray) -> None:
+    def __init__(self, name: str, canvas: Bytes) -> None:
         self._name, (height, width) = f"anls-{name}", canvas.shape
         self.definition = (
             f'<defs><image id="{self._name}" width="{width}" height="{height}" '
@@ -79,10 +79,7 @@ class Sprites:
     @classmethod
     def of_matrix(cls, name: str, values: Floats) -> "Sprites":
         """One pixel an entry, in the pictures' colours."""
-        rows, columns = values.shape
-        square = np.zeros((max(rows, columns),) * 2, np.float32)
-        square[:rows, :columns] = values
-        return cls(name, pictures.sheet([[square]])[:rows, :columns])
+        return cls(name, pictures.sheet([[values]])[:-1, :-1])
 
     def part(self, box: Box, of: Box | None = None) -> str:
         return crop(self._name, box, of or self._whole)
