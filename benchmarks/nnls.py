@@ -1,8 +1,7 @@
 """NNLS against SciPy where AᵀA is no help: wide, ill-conditioned and dependent columns."""
 
 import multiprocessing
-import threading
-from concurrent.futures import ProcessPoolExecutor
+import time
 from functools import partial
 
 import numpy as np
@@ -48,29 +47,29 @@ def problem(kind, m, k, n):
     return MATRICES[kind](rng, m, k), rng.random((m, n))
 
 
-def megabytes(solve, A, B):
-    """How far a call raises this process's resident memory; tracemalloc cannot see SciPy's."""
+def keep_solving(solve, case, pipe):
+    A, B = problem(*case)
     for rows in (3, 30):  # load the code of each route
         solve(A[:rows, :4].copy(), B[:rows, :1].copy())
-    process, done = psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
-
-    def watch():
-        while not done.wait(1e-4):
-            sizes.append(process.memory_info().rss)
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    for _ in range(3):
+    pipe.send(psutil.Process().memory_info().rss)
+    while not pipe.poll():
         solve(A, B)
-    done.set()
-    watcher.join()
-    return (max(sizes) - sizes[0]) / 1e6
 
 
-def in_new_process(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+def megabytes(solve, case):
+    """How far solving raises a new process's resident memory; tracemalloc cannot see SciPy's."""
+    pipe, other_end = multiprocessing.Pipe()
+    child = multiprocessing.get_context("spawn").Process(
+        target=keep_solving, args=(solve, case, other_end)
+    )
+    child.start()
+    before, watched, until = pipe.recv(), psutil.Process(child.pid), time.monotonic() + 0.5
+    peak = before
+    while time.monotonic() < until:
+        peak = max(peak, watched.memory_info().rss)
+    pipe.send(None)
+    child.join()
+    return (peak - before) / 1e6
 
 
 def run():
@@ -80,7 +79,7 @@ def run():
         ours, theirs = (np.linalg.norm(A @ solve(A, B) - B) for solve in solvers)
         turns = [[once(partial(solve, A, B)) for solve in solvers] for _ in range(REPEATS)]
         seconds = np.median(turns, axis=0)
-        memory = [in_new_process(megabytes, solve, A, B) for solve in solvers]
+        memory = [megabytes(solve, (kind, m, k, n)) for solve in solvers]
         yield Row(
             f"`nnls`, {m:,} × {k:,}, {kind}" + f", {n:,} right-hand sides" * (n > 1),
             "Python",

@@ -8,10 +8,10 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.kernels.jit import kernel, vector_kernel
-from engine.kernels.threads import serial_blas, share_out
+from engine.kernels.threads import blocks, parallel_map, serial_blas
 
 _EPS = float(np.finfo(np.float64).eps)
-_SAFE_SQUARES = 1e-250, 1e250
+_TINY = float(np.finfo(np.float64).tiny)
 # Reading all of A is the main cost, so each pass keeps a shortlist: the steepest column of each
 # run of neighbours. It serves until its best slope, for the residual's size, is this much less.
 _RUN = 16
@@ -20,45 +20,36 @@ _STALE = 0.5
 # A tall A is first reduced to its triangular factor if this many right-hand sides share the cost.
 _PROBLEMS_TO_REDUCE = 8
 _ENTRIES_PER_VARIABLE = 100
+# A thread takes as many right-hand sides at once as make this many cells of A.
+_CELLS_PER_TASK = 1 << 20
 
 
-def solve_qr(left: Floats, right: Floats) -> Floats:
-    """Minimise ‖AX − B‖ over X ≥ 0, for A = `left` (m × k, float64) and B = `right` (m × n).
+def solve_qr(left: Floats, lengths: Floats, right: Floats) -> Floats:
+    """Minimise ‖AX − B‖ over X ≥ 0, for A = `left` / `lengths` (m × k) and B = `right` (m × n).
 
-    The values are the caller's to check, as `nnls` does. Raises `ArithmeticError` if some column
-    of X is unfinished after 100k variables have entered.
+    `left` is float64, and `lengths` are its columns', or 1 for a column of zeros. The values are
+    the caller's to check, as `nnls` does. Raises `ArithmeticError` if some column of X is
+    unfinished after 100k variables have entered.
     """
     (m, k), n = left.shape, right.shape[1]
-    noise = (8 + m**0.5) * _EPS
-    left, inverse_norms, peaks = _measured(left)
-    sizes = np.maximum(right.max(axis=0), -right.min(axis=0), dtype=np.float64)
-    sizes[sizes == 0] = 1
-    targets = np.divide(right.T, sizes[:, None], order="C")
+    noise, q = (8 + m**0.5) * _EPS, None
     if m > 2 * k and n >= max(_PROBLEMS_TO_REDUCE, k / _PROBLEMS_TO_REDUCE):
         with serial_blas():
             q, left = np.linalg.qr(left)
-            targets = targets @ q
     left, solutions = np.ascontiguousarray(left), np.zeros((n, k))
 
-    def solve(rows: slice) -> None:
-        if not _solve(left, inverse_norms, targets[rows], noise, solutions[rows]):
+    def solve(block: slice) -> None:
+        targets = np.array(right[:, block].T, np.float64, order="C")
+        sizes = np.maximum(np.abs(targets).max(axis=1, keepdims=True), _TINY)
+        targets /= sizes
+        if not _solve(
+            left, 1 / lengths, targets if q is None else targets @ q, noise, solutions[block]
+        ):
             raise ArithmeticError("the active-set method did not finish")
+        solutions[block] *= sizes
 
-    share_out(solve, n, n * left.size * min(m, k))
-    solutions *= inverse_norms / peaks
-    solutions *= sizes[:, None]
+    parallel_map(solve, blocks(n, max(1, _CELLS_PER_TASK // (m * k))))
     return solutions.T
-
-
-def _measured(left: Floats) -> tuple[Floats, Floats, Floats | float]:
-    """A, 1 / its columns' lengths, and what it was divided by if its squares were out of range."""
-    peaks: Floats | float = 1.0
-    squares = np.einsum("ij,ij->j", left, left)
-    if squares.max() > _SAFE_SQUARES[1] or left[:, squares < _SAFE_SQUARES[0]].any():
-        peaks = np.maximum(np.maximum(left.max(axis=0), -left.min(axis=0)), np.finfo(float).tiny)
-        left = np.divide(left, peaks, order="C")
-        squares = np.einsum("ij,ij->j", left, left)
-    return left, np.divide(1, np.sqrt(squares), out=squares, where=squares > 0), peaks
 
 
 @kernel

@@ -1,5 +1,6 @@
 """What solving right-hand sides together saves: their groups, and three ways timed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,7 +48,7 @@ class Sharing:
     """
 
     passive: Bools
-    groups: list[Ints]
+    groups: Sequence[Ints]
     in_turn: Way
     side_by_side: Way
     grouped: Way

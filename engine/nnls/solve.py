@@ -16,6 +16,7 @@ MAX_GRAM_CONDITION = 1e7
 # Forming and checking AᵀA pays if enough right-hand sides share it, or if it is far smaller than A.
 _VARIABLES_PER_PROBLEM = 8
 _TALL = 20
+_SAFE_SQUARES = 1e-250, 1e250
 _CACHED_COLUMNS = 256
 
 
@@ -79,34 +80,58 @@ def nnls(
 
     (m, k), right = left.shape, right.reshape(len(left), -1)
     solution = guess.reshape(k, -1)
+    left, lengths, peaks = _measured(left)
     gram_pays = k <= m and (k <= _VARIABLES_PER_PROBLEM * right.shape[1] or m >= _TALL * k)
-    if not (gram_pays and _solve_by_gram(left, right, solution, bool(block_pivoting))):
+    # Both routes find the weights of A's columns at unit length.
+    if gram_pays and (gram := _accurate_gram(left, lengths)) is not None:
+        solution *= peaks
+        solution *= lengths[:, None]
+        rows = np.divide(left.T, lengths[:, None], order="C")
+        _solve_by_gram(rows, gram, right, solution, bool(block_pivoting))
+    else:
         finite_range(right, "B")
-        solution = solve_qr(left, right)
+        solution = solve_qr(left, lengths, right)
+    solution /= lengths[:, None]
+    solution /= peaks
     return solution.reshape(shape)
 
 
-def _solve_by_gram(left: Floats, right: Floats, solution: Floats, block_pivoting: bool) -> bool:
-    """Turn the guess in `solution` into the answer, unless AᵀA is too ill-conditioned for it."""
-    scales = np.maximum(left.max(axis=0), -left.min(axis=0))[:, None]
-    scales[scales == 0] = 1
-    rows = np.divide(left.T, scales, order="C")  # so that no square overflows
+def _measured(left: Floats) -> tuple[Floats, Floats, Floats | float]:
+    """A, its columns' lengths, and what they were divided by if their squares were out of range."""
+    peaks: Floats | float = 1.0
+    squares = np.einsum("ij,ij->j", left, left)
+    if squares.max() > _SAFE_SQUARES[1] or left[:, squares < _SAFE_SQUARES[0]].any():
+        peaks = np.maximum(np.abs(left).max(axis=0), np.finfo(float).tiny)[:, None]
+        left = np.divide(left, peaks.T, order="C")
+        squares = np.einsum("ij,ij->j", left, left)
+    squares[squares == 0] = 1
+    return left, np.sqrt(squares), peaks
+
+
+def _accurate_gram(left: Floats, lengths: Floats) -> Floats | None:
+    """AᵀA for columns of unit length, or None if it is too ill-conditioned to solve on."""
+    with serial_blas():
+        gram: Floats = left.T @ left / lengths / lengths[:, None]
+        used = gram.diagonal() > 0
+        spectrum = np.linalg.eigvalsh(gram[used][:, used])
+    return gram if not used.any() or spectrum[0] * MAX_GRAM_CONDITION > spectrum[-1] else None
+
+
+def _solve_by_gram(
+    rows: Floats, gram: Floats, right: Floats, solution: Floats, block_pivoting: bool
+) -> None:
+    """Turn the guess in `solution` into the answer. `rows` is Aᵀ."""
 
     def solve(block: slice) -> None:
         cross = _cross(rows, right[:, block])
         if not np.isfinite(cross).all():  # it is smaller than B, and shows any fault in it
             finite_range(right, "B")
             raise InputError("B is so large that its sums overflow; scale it down.")
-        warm = np.multiply(solution[:, block], scales, order="C")
-        found = solve_gram(gram, cross, warm, block_pivoting=block_pivoting, sweeps=COLD_SWEEPS)
-        np.divide(found, scales, out=solution[:, block])
+        solution[:, block] = solve_gram(
+            gram, cross, solution[:, block], block_pivoting=block_pivoting, sweeps=COLD_SWEEPS
+        )
 
-    with serial_blas():
-        gram = rows @ rows.T
-        if not _is_well_conditioned(gram):
-            return False
-        parallel_map(solve, blocks(right.shape[1], BLOCK_COLUMNS))
-    return True
+    parallel_map(solve, blocks(right.shape[1], BLOCK_COLUMNS))
 
 
 def _checked_start(start: ArrayLike, shape: tuple[int, ...]) -> Floats:
@@ -122,10 +147,3 @@ def _cross(rows: Floats, right: Floats) -> Floats:
     return np.hstack(
         [multiply(rows, pack(p.astype(np.float64, copy=False)), p.shape[1]) for p in parts]
     )
-
-
-def _is_well_conditioned(gram: Floats) -> bool:
-    used = gram.diagonal() > 0
-    norms = np.sqrt(gram.diagonal()[used])
-    spectrum = np.linalg.eigvalsh(gram[used][:, used] / norms / norms[:, None])
-    return not used.any() or bool(spectrum[0] * MAX_GRAM_CONDITION > spectrum[-1])

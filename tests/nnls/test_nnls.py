@@ -88,7 +88,7 @@ def test_vectors_lists_and_warm_starts_leave_inputs_alone():
     [
         ([[np.nan]], [1], "A is missing or infinite in row 1"),
         ([[0.0], [1.0]], [np.inf, 1], "B is missing or infinite in row 1"),
-        ([[1], [1]], [1e308, 1e308], "overflow"),
+        ([[1]] * 4, [1e308] * 4, "overflow"),
         (np.ma.masked_equal([[1], [9]], 9), [1, 2], "A has masked"),
         ([[1], [2]], np.ma.masked_equal([1, 9], 9), "B has masked"),
         ([[1], [2]], [1, 2, 3], "shape"),

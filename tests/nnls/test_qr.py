@@ -56,7 +56,8 @@ def test_any_shape_is_optimal_and_no_worse_than_scipy(kind):
         A = MATRICES[kind](rng, m, k)
         B = A @ (rng.random((k, n)) - 0.7).clip(0)
         B += rng.choice([0, 1e-6, 1]) * rng.standard_normal((m, n))
-        X, b = solve_qr(A, B), B[:, 0]
+        lengths = np.where(A.any(axis=0), np.linalg.norm(A, axis=0), 1)
+        X, b = solve_qr(A, lengths, B) / lengths[:, None], B[:, 0]
         assert_optimal(A, B, X)
         peer = scipy.optimize.nnls(A, b, maxiter=100_000)[0]
         rounding = 1e-12 * (np.linalg.norm(b) + np.linalg.norm(A, axis=0) @ peer)

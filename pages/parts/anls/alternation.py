@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from engine.arrays import Floats
 from engine.digits.anls_steps import HalfSteps
 from pages.parts.anls import svg
@@ -21,7 +19,7 @@ def figure(steps: HalfSteps) -> Figure:
     changed = [0, *range(1, count, 2)]
     # Each row and image has its own scale, so the factor that is held fixed looks unchanged.
     basis = svg.Sprites.of_pictures("bases", list(steps.W[::2].mT), peaks=True)
-    weights = svg.Sprites.of_matrix("weights", np.vstack(svg.by_peaks(steps.H[changed], 2)))
+    weights = svg.Sprites.of_matrix("weights", svg.by_peaks(steps.H[changed], 2).reshape(-1, n))
     rows = [steps.rebuilt(step, _SHOWN).T for step in range(count)]
     rebuilt = svg.Sprites.of_pictures("fits", [*rows, steps.A.T[:_SHOWN]])
     size = min(_TILE, _WIDE / (k * 17 - 1) * 16)
