@@ -102,6 +102,8 @@ def _variables(moves: Trace, move: int) -> str:
         slope = slopes[i] * steepness
         downhill = "downhill" if slopes[i] < 0 else ""
         slope_y = _SLOPE_ZERO - slope + (13 if slope < 0 else -4)
+        # The number stands on its bar, unless the dashed top would strike it out.
+        top = zero - (trial[i] if 0 < (trial[i] - x[i]) * unit < 19 else x[i]) * unit
         parts += [
             svg.rect((i * pitch + 1, 24, pitch - 2, 205), f"lane {lane} {event}"),
             svg.rect(_bar(middle, width, zero, x[i] * unit), "weight"),
@@ -111,7 +113,7 @@ def _variables(moves: Trace, move: int) -> str:
             ),
             svg.text(
                 middle,
-                zero - x[i] * unit - 5,
+                top - 5,
                 svg.number(x[i]),
                 f"{small} {'' if x[i] else 'faint'}",
             ),
@@ -121,7 +123,7 @@ def _variables(moves: Trace, move: int) -> str:
                 svg.number(trial[i]) if trial[i] < 0 else "",
                 f"{small} fails",
             ),
-            svg.text(middle, 224, label, f"{small} {event}"),
+            svg.text(middle, 224, label, f"middle tiny {event}" if event else small),
             svg.rect(_bar(middle, width, _SLOPE_ZERO, slope), f"slope {downhill}"),
             svg.text(
                 middle, slope_y, svg.number(slopes[i]), f"{small} {'' if downhill else 'faint'}"

@@ -17,9 +17,9 @@ def figure(W: Floats, pictures: Floats, sharing: Sharing) -> Figure:
     """`pictures` holds the right-hand sides that were solved, one a column."""
     n, groups = pictures.shape[1], len(sharing.groups)
     words = (
-        "To solve its normal equation, a move factorises the matrix on the left into triangles. "
-        f"That matrix depends only on the passive set. These <b>{n:,} columns end on {groups:,} "
-        "different passive sets</b>, so each group of columns can share one factorisation."
+        "To solve its normal equation, a move factorises the passive part of WᵀW into triangular "
+        f"matrices. That work does not depend on the picture. These <b>{n:,} columns end on "
+        f"{groups:,} different passive sets</b>, and each group can share one factorisation."
     )
     return Figure(svg.layout(_sets(W, pictures, sharing), _costs(sharing)), [{"words": words}])
 

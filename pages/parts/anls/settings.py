@@ -37,11 +37,11 @@ BEGIN = Choice(
 )
 ENTER = Choice(
     "enter",
-    "Weights enter",
+    "Weights that enter at once",
     "one",
     "Lawson and Hanson admit only the weight with the steepest slope. When it factorises, the lab "
     "admits every weight whose slope is negative, which usually takes fewer moves.",
-    {"one": "One by one", "all": "Together"},
+    {"one": "One", "all": "All"},
 )
 GROUPED = Steps(
     "columns",
