@@ -41,6 +41,11 @@ class HalfSteps:
     H: Floats
     errors: Floats
 
+    def restarted(self, step: int) -> int:
+        """How many rows of H, zero before a half-step for W, were given new values for it."""
+        dead, alive = ~self.H[step - 1].any(axis=1), self.H[step].any(axis=1)
+        return 0 if step % 2 or not step else int(np.sum(dead & alive))
+
     def rebuilt(self, step: int, columns: int | None = None) -> Floats:
         """WH after a half-step, or its first `columns`."""
         return np.asarray(self.W[step] @ self.H[step][:, :columns])
@@ -73,7 +78,7 @@ def half_steps(dataset: str, digit: int, k: int, progress: Progress = silent) ->
 
     Returns
     -------
-    The steps that `factorize` takes with `method="anls"` and `extrapolate=False`.
+    Iterations of `factorize` with `method="anls"`, one at a time, and the H halfway through each.
 
     Raises
     ------
@@ -89,7 +94,9 @@ def half_steps(dataset: str, digit: int, k: int, progress: Progress = silent) ->
         if step % 2:
             H = nnls(W, A, start=H)
         elif step:
-            W = nnls(H.T, A.T, start=W.T).T
+            # A whole iteration, which finds this H again, and restarts any component that died.
+            fit = factorize(A, k, "anls", _SEED, start=(W, H), max_iterations=1)
+            W, H = fit.W, fit.H
         lengths = np.maximum(np.linalg.norm(W, axis=0), np.finfo(float).tiny)
         steps.append((W / lengths, H * lengths[:, None], np.linalg.norm(A - W @ H)))
     every_W, every_H, errors = map(np.array, zip(*steps, strict=True))

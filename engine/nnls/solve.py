@@ -90,7 +90,7 @@ def nnls(
         _solve_by_gram(rows, gram, right, solution, bool(block_pivoting))
     else:
         finite_range(right, "B")
-        solution = solve_qr(left, lengths, right)
+        solution[:] = solve_qr(left, lengths, right)
     solution /= lengths[:, None]
     solution /= peaks
     return solution.reshape(shape)

@@ -16,6 +16,14 @@ def test_the_half_steps_are_those_of_factorize():
     np.testing.assert_allclose(steps.rebuilt(2 * iterations), fit.W @ fit.H, atol=1e-8)
     assert (np.diff(steps.errors) < 0).all()
     np.testing.assert_array_equal(steps.W[::2], steps.W[1::2])
+    assert not any(map(steps.restarted, range(HALF_STEPS + 1)))
+
+
+def test_a_basis_image_that_no_picture_uses_is_restarted():
+    steps = half_steps(DATASET, 1, 20)
+    assert steps.restarted(2) == np.sum(~steps.H[1].any(axis=1)) > 0
+    assert steps.W[-1].any(axis=0).all()
+    assert (np.diff(steps.errors) < 0).all()
 
 
 @pytest.mark.parametrize("k", [2, 10, 20])

@@ -16,10 +16,9 @@ _PLOT: svg.Box = 50, 34, 336, 252
 def figure(steps: HalfSteps) -> Figure:
     """One frame a half-step."""
     count, k, n = steps.H.shape
-    changed = [0, *range(1, count, 2)]
     # Each row and image has its own scale, so the factor that is held fixed looks unchanged.
     basis = svg.Sprites.of_pictures("bases", list(steps.W[::2].mT), peaks=True)
-    weights = svg.Sprites.of_matrix("weights", svg.by_peaks(steps.H[changed], 2).reshape(-1, n))
+    weights = svg.Sprites.of_matrix("weights", svg.by_peaks(steps.H, 2).reshape(-1, n))
     rows = [steps.rebuilt(step, _SHOWN).T for step in range(count)]
     rebuilt = svg.Sprites.of_pictures("fits", [*rows, steps.A.T[:_SHOWN]])
     size = min(_TILE, _WIDE / (k * 17 - 1) * 16)
@@ -50,7 +49,7 @@ def figure(steps: HalfSteps) -> Figure:
             "words": _words(steps, step),
             "factors": "".join(cards)
             + basis.tiles(_LEFT, 29 + (_TILE - size) / 2, size, step // 2, 0, k)
-            + weights.part((_LEFT, 113, _WIDE, 61), (0, (step + 1) // 2 * k, n, k))
+            + weights.part((_LEFT, 113, _WIDE, 61), (0, step * k, n, k))
             + rebuilt.tiles(_LEFT, 210, _TILE, step, 0, _SHOWN),
             "error": chart.at(step),
         }
@@ -86,6 +85,11 @@ def _words(steps: HalfSteps, step: int) -> str:
             f"<b>Hold H fixed and solve for W.</b> Each of the {m} pixels gets its best "
             "non-negative value in every basis image."
         )
+    if steps.restarted(step):
+        move += (
+            " First, any row of H that was all zeros got new values, so that no image is wasted."
+        )
+        return f"{move} The error falls from {before:.2%} to {after:.2%}."
     if f"{before:.2%}" == f"{after:.2%}":
         return f"{move} The error stays at {after:.2%}: neither factor has much left to gain."
     return (
