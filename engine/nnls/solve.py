@@ -66,7 +66,8 @@ def nnls(
     """
     if block_pivoting not in (True, False):
         raise InputError(f"block_pivoting is {block_pivoting!r}; choose True or False.")
-    left, right = real_array(A, "A").astype(np.float64, copy=False), real_array(B, "B")
+    left: Floats = real_array(A, "A").astype(np.float64, copy=False)
+    right = real_array(B, "B")
     if left.ndim != 2 or right.ndim not in (1, 2) or len(left) != len(right) or not left.size:
         raise InputError(
             f"A has shape {left.shape} and B {right.shape}; "
@@ -90,15 +91,15 @@ def nnls(
         _solve_by_gram(rows, gram, right, solution, bool(block_pivoting))
     else:
         finite_range(right, "B")
-        solution[:] = solve_qr(left, lengths, right)
+        solution = solve_qr(left, lengths, right)
     solution /= lengths[:, None]
     solution /= peaks
     return solution.reshape(shape)
 
 
-def _measured(left: Floats) -> tuple[Floats, Floats, Floats | float]:
+def _measured(left: Floats) -> tuple[Floats, Floats, Floats]:
     """A, its columns' lengths, and what they were divided by if their squares were out of range."""
-    peaks: Floats | float = 1.0
+    peaks: Floats = np.ones((1, 1))
     squares = np.einsum("ij,ij->j", left, left)
     if squares.max() > _SAFE_SQUARES[1] or left[:, squares < _SAFE_SQUARES[0]].any():
         peaks = np.maximum(np.abs(left).max(axis=0), np.finfo(float).tiny)[:, None]
