@@ -13,7 +13,7 @@ import statsmodels.api as sm
 
 from benchmarks.harness import Row, command, median_seconds
 from engine.data.export import csv_bytes
-from engine.data.tables import load_table, select
+from engine.data.tables import load_table, read_table, select
 from engine.process import configure_process
 from engine.regression import normal_equation
 
@@ -57,6 +57,8 @@ def files():
     yield "a million rows, decimal commas", european, "read_csv", {"sep": ";", "decimal": ","}
     mixed = csv_bytes(with_gaps_and_categories(10**6))
     yield "a million rows, gaps and categories", mixed, "read_csv", {}
+    noted = csv_bytes(rounded(10**6)) + b"Source: a survey\n"
+    yield "a million rows and a footnote", noted, "read_csv", {"comment": "S"}
     yield "50,000 rows of XLSX", workbook(50_000), "read_excel", {"engine": "calamine"}
 
 
@@ -72,8 +74,24 @@ def theirs(path, reader, options):
     return sm.OLS(y, X).fit().params.to_numpy()[1:]
 
 
+def dates():
+    """Reading alone, since pandas must be told the format."""
+    days = pd.date_range("1990-01-01", periods=200_000, freq="h").strftime("%d/%m/%Y %H:%M")
+    content = csv_bytes({"day": days.to_numpy(str), "y": rounded(len(days))["y"]})
+
+    def peer():
+        return pd.read_csv(io.BytesIO(content), parse_dates=["day"], date_format="%d/%m/%Y %H:%M")
+
+    np.testing.assert_allclose(select(read_table(content)).X[:, 0], np.arange(len(days)) / 24)
+    seconds = median_seconds(partial(read_table, content), 3)
+    return Row(
+        "Read 200,000 dates, day first", "Python", seconds, "pandas", median_seconds(peer, 3)
+    )
+
+
 def run():
     configure_process()
+    yield dates()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table"
         for title, content, reader, options in files():

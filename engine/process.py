@@ -6,7 +6,7 @@ import sys
 import warnings
 
 _MAX_ARROW_THREADS = 4  # each takes address space
-_M_ARENA_MAX, _ARENAS = -8, 2  # an option of glibc's mallopt, and its value
+_M_ARENA_MAX, _ARENAS = -8, 1  # an option of glibc's mallopt, and its value
 
 
 def configure_process(tables: bool = True) -> None:

@@ -129,7 +129,6 @@ def test_a_decimal_mark_belongs_to_its_file(visit):
     page = visit("/fit?source=Upload")
     upload(page, {"a.csv": "x;y\n1,500;3\n2,500;5\n4,500;9\n"})
     expect(page.locator(".problem")).to_contain_text("a.csv: '1,500' in column 'x'")
-    page.get_by_text("Reading the file").click()
     choose(page, "Decimal mark", "Comma")
     expect(metric(page, "Slope")).to_have_text("2")
     upload(page, {"b.csv": "x,y\n1,1.836\n2,3.672\n4,7.344\n"})

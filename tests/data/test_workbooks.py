@@ -2,6 +2,7 @@ import datetime
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -130,3 +131,58 @@ def test_damage_gives_a_message():
     ):
         with pytest.raises(InputError, match=r"damaged|no table"):
             read_table(damaged)
+
+
+def test_xls_with_a_margin_merged_cells_and_dates():
+    content = (Path(__file__).with_name("table_cases") / "merged-cells.xls").read_bytes()
+    data = select(read_table(content), "y", ["year", "day"])
+    assert data.X.tolist() == [[2020, 0], [2020, 2], [2021, 4], [2021, 6]]
+    assert (data.y[0], data.row_numbers[0]) == (1.234, 3)
+
+
+def test_merged_numbers_on_a_later_sheet():
+    rows = [["x", "year", "y"], [1, 2020, 2], [2, None, 5], [3, None, 6], [4, 2021, 7]]
+    book = openpyxl.load_workbook(io.BytesIO(saved(cover=[["Read me"]], data=rows)))
+    book["data"].merge_cells("B2:B3")
+    assert select(read_table(as_bytes(book))).X.tolist() == [[1, 2020], [2, 2020], [4, 2021]]
+
+
+def ods(*rows):
+    table = "".join(f"<table:table-row{row}</table:table-row>" for row in rows)
+    content = (Path(__file__).with_name("table_cases") / "format.ods").read_bytes()
+    return rewritten(
+        content,
+        lambda xml: re.sub(rb"(?s)<table:table-row.*</table:table-row>", table.encode(), xml),
+    )
+
+
+def ods_cell(value, more=""):
+    return f'<table:table-cell office:value-type="float" office:value="{value}" {more}/>'
+
+
+def test_merged_cells_in_ods():
+    merged = ods_cell(7, 'table:number-rows-spanned="2"')
+    content = ods(
+        ' table:number-rows-repeated="2">' + ods_cell(1) + ods_cell(4),
+        ">" + merged + ods_cell(5),
+        "><table:covered-table-cell/>" + ods_cell(6),
+    )
+    assert select(read_table(content)).X[:, 0].tolist() == [1, 1, 7, 7]
+
+
+def test_a_sheet_that_swells_ends_only_the_process_that_reads_it(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SHEET_MEGABYTES", 100)
+    row = ' table:number-rows-repeated="100000">'
+    with pytest.raises(InputError, match="too large to open"):
+        read_table(ods(row + ods_cell(1, 'table:number-columns-repeated="120"')))
+    assert select(read_table(saved(a=TABLE))).target == "y"
+
+
+def test_formulas_saved_as_zero_are_not_taken_for_values():
+    content = saved(a=[["x", "y"], [1, "=A2*2"], [2, "=A3*2"], [4, "=A4*2"]])
+    with pytest.raises(InputError, match="'y' holds formulas"):
+        select(
+            read_table(rewritten(content, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", xml)))
+        )
+    computed = rewritten(content, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>3</v>", xml))
+    assert select(read_table(computed)).y.tolist() == [3, 3, 3]

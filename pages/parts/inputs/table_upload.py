@@ -138,6 +138,7 @@ def _sheet_names(file: Upload) -> list[str]:
 
 
 def _read(file: Upload, given: Overrides, progress: Progress) -> Table:
+    jobs.make_room(len(file.content))
     return read_table(file.content, progress=progress, given=given)
 
 

@@ -4,6 +4,7 @@ Streamlit's caches will not do: their keys only sample large arrays, they count 
 than bytes, and work inside them can neither show progress nor be interrupted.
 """
 
+import gc
 import inspect
 import threading
 import time
@@ -29,6 +30,7 @@ BUSY_NOTE = "The server was doing other work meanwhile, so these times are too l
 _QUIET_SECONDS = 0.3  # quicker work shows no bar
 _POLL_SECONDS = 0.1
 _ENTRY_BYTES = 4096
+_LARGE_FILE_BYTES, _LARGE_RESULT_BYTES = 50 * 10**6, 10**7
 
 
 class _Closing(BaseException):
@@ -125,6 +127,14 @@ def start(function: Callable[..., object], *args: Any) -> Background:
 
     threading.Thread(target=wait, daemon=True).start()
     return background
+
+
+def make_room(file_bytes: int) -> None:
+    """Before a large file is received or read, let go of large results and of replaced files."""
+    if file_bytes > _LARGE_FILE_BYTES:
+        with _lock:
+            _finished.forget_larger(_LARGE_RESULT_BYTES)
+        gc.collect()
 
 
 def stop_all() -> None:

@@ -35,6 +35,10 @@ class Memo(Generic[Value]):
         while self.held_bytes > self.max_bytes and self.held_bytes > self._stretched():
             self.held_bytes -= self._entries.popitem(last=False)[1][1]
 
+    def forget_larger(self, size: int) -> None:
+        for key in [key for key, (_, held) in self._entries.items() if held > size]:
+            self.held_bytes -= self._entries.pop(key)[1]
+
     def _stretched(self) -> float:
         return 2.2 * max(size for _, size in self._entries.values())
 

@@ -59,6 +59,8 @@ class Guard:
             )
             await PlainTextResponse(refusal, 413)(scope, receive, send)
         else:
+            if scope.get("method") == "PUT":
+                jobs.make_room(int(Headers(scope=scope).get("content-length", 0)))
             await self.app(scope, receive, send_with_policy)
 
 

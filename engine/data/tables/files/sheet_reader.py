@@ -18,12 +18,13 @@ _BATCH_ROWS = 1_000
 _NAN = float("nan")
 
 
-def read(content: bytes, wanted: str | None, cells: int, merges: bool) -> dict[str, Any]:
+def read(
+    book: calamine.CalamineWorkbook, wanted: str | None, cells: int, merges: bool
+) -> dict[str, Any]:
     """The visible sheets' names, and the `wanted` sheet or else the first with a table.
 
     Its columns come only if it has at most so many `cells`.
     """
-    book = calamine.load_workbook(io.BytesIO(content))
     names = [
         sheet.name
         for sheet in book.sheets_metadata
@@ -72,7 +73,8 @@ def _text(cell: object) -> str:
 
 if __name__ == "__main__":
     try:
-        answer = read(*pickle.load(sys.stdin.buffer))
+        request = pickle.load(sys.stdin.buffer)
+        answer = read(calamine.load_workbook(io.BytesIO(sys.stdin.buffer.read())), *request)
     except BaseException as error:  # a panic of calamine's is no Exception
         if isinstance(error, MemoryError) or "limit exceeded" in str(error):
             raise  # no answer at all means that the sheet is too large

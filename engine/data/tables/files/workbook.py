@@ -136,8 +136,8 @@ def _reading(
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as reader,
         ThreadPoolExecutor(2) as threads,
     ):
-        request = content, sheet, cells, content.startswith(_XLS_MARK)
-        reply = threads.submit(_ask, reader, request)
+        request = sheet, cells, content.startswith(_XLS_MARK)
+        reply = threads.submit(_ask, reader, request, content)
 
         def watch() -> None:
             while not wait([reply], _POLL_SECONDS).done:
@@ -158,11 +158,12 @@ def _reading(
             reader.kill()
 
 
-def _ask(reader: "subprocess.Popen[bytes]", request: object) -> dict[str, Any]:
+def _ask(reader: "subprocess.Popen[bytes]", request: object, content: bytes) -> dict[str, Any]:
     assert reader.stdin and reader.stdout
     try:
         with reader.stdin:
             pickle.dump(request, reader.stdin)
+            reader.stdin.write(content)
         return dict(pickle.load(reader.stdout))
     except (EOFError, OSError, pickle.UnpicklingError):
         raise InputError(

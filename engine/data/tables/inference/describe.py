@@ -32,7 +32,7 @@ _NAME_CHARACTERS = 200
 def describe(
     source: Source, layout: Layout, grid: Grid, given: Overrides, progress: Progress
 ) -> Description:
-    """Also trims `grid` to what the description speaks of: its rows, and a column for each field."""
+    """Also trims `grid` to the rows of data, and to a column for each field."""
     last_row = given.rows[1] if given.rows else None
     count = len(grid.columns[0]) if last_row else extent.count_rows(grid)
     if not count:
