@@ -63,7 +63,7 @@ class Timeline:
     def moments(self, numbers: Floats) -> NDArray[np.datetime64]:
         """Gregorian moments, for a chart's axis."""
         steps = np.rint(np.asarray(numbers) * self.step.total_seconds() * 1000)
-        return np.datetime64(self.origin, "ms") + steps.astype("timedelta64[ms]")
+        return np.asarray(np.datetime64(self.origin, "ms") + steps.astype("timedelta64[ms]"))
 
     def _moment(self, text: str, typed: object) -> datetime.datetime:
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), text.strip())

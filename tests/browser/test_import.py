@@ -33,6 +33,7 @@ def test_the_guesses_are_shown_on_the_cells_and_can_be_changed(visit):
     expect(grid.locator("tr.dropped")).to_contain_text(["'flow' is not a number", "-99,99"])
 
     grid.get_by_role("button", name="level").click()
+    settle(page)
     expect(page.get_by_role("textbox", name="Missing codes")).to_have_value("-99.99")
     type_into(page, "Missing codes", "")
     expect(grid.locator("tr.dropped")).to_have_count(1)

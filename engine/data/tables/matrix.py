@@ -57,7 +57,9 @@ def as_matrix(table: Table) -> Matrix:
         raise InputError(problem)
     values = np.column_stack([column.values for column in used if column.values is not None])
     values[np.isinf(values)] = np.nan
-    rows, dropped = usable_rows(table, [], {"no values": np.isnan(values).all(axis=1)})
+    rows, dropped = usable_rows(
+        table, [], {"no values": np.logical_and.reduce(np.isnan(values), 1)}
+    )
     names = [*map(tidy, labels.cells.written(rows))] if labels else [""] * len(rows)
     notes = [*map(str, dropped), *table.notes]
     taken = {column.name for column in (*used, labels) if column}

@@ -73,5 +73,5 @@ def _heading(
         "name": column.name,
         "about": " · ".join(filter(None, (KINDS[column.kind], use))),
         "why": column.problem or column.left_out,
-        "style": "problem" if column.problem else "used" if is_used else "unused",
+        "style": "doubtful" if column.problem else "used" if is_used else "unused",
     }

@@ -127,7 +127,7 @@ def show(file: Upload, sheet: str | None, table: Table | None, data: RegressionD
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("How the file is read", anchor=False, width="content")
-        st.caption(f"{len(data.y):,} of {table.rows:,} rows are used." if table and data else "")
+        st.caption(_summary(table, data) if table else "")
         if store.texts or columns.texts:
             st.button("Undo changes", on_click=_clear, args=(store, columns), type="tertiary")
         if data:
@@ -210,29 +210,34 @@ def _column_controls(column: Column, store: Store) -> None:
 
 
 def _file_controls(store: Store, table: Table | None, is_text: bool) -> None:
-    """Each control is empty until it is changed, and shows the guess in its place."""
+    """Each box is empty until it is changed, and shows the guess in its place."""
     guesses = _guesses(table) if table else {}
     for setting in _HEADER, _ROWS, _COLUMNS, _SKIP:
         typing_in.line(
             setting, store, width=_NARROW, placeholder=guesses.get(setting.key, _AUTOMATIC)
         )
     for menu in (_DECIMAL, _SEPARATOR, _ENCODING) if is_text else (_DECIMAL,):
-        guess = "" if store.get(menu) else menu.options.get(guesses.get(menu.key, ""), "")
-        options = {"": f"Auto: {guess}" if guess else _AUTOMATIC, **menu.options}
+        options = {"": _AUTOMATIC, **menu.options}
         controls.menu(replace(menu, options=options), store, width=_WIDTH)
 
 
 def _guesses(table: Table) -> dict[str, str]:
     described, layout = table.description, table.description.layout
-    marks = {column.format for column in table.columns} & set(_DECIMAL.options)
     return {
         _HEADER.key: ", ".join(map(str, layout.header_rows)) or "none",
         _ROWS.key: f"{layout.first_row}-{described.last_row}",
         _COLUMNS.key: "-".join(map(column_letters, (layout.columns[0], layout.columns[-1]))),
         _SKIP.key: ", ".join(map(str, described.skipped_rows[:20])) or "none",
-        _DECIMAL.key: marks.pop() if len(marks) == 1 else "",
-        _SEPARATOR.key: SEPARATORS.get(described.separator, ""),
-        _ENCODING.key: next(
-            (name for name in ENCODINGS if described.encoding.startswith(name)), ""
-        ),
     }
+
+
+def _summary(table: Table, data: RegressionData | None) -> str:
+    described = table.description
+    used = f"{len(data.y):,} of {table.rows:,} rows are used. " if data else ""
+    if not described.separator:
+        return used
+    names = (name for code, name in ENCODINGS.items() if described.encoding.startswith(code))
+    separator = (
+        _SEPARATOR.options[SEPARATORS[described.separator]].lower().replace("blanks", "blank")
+    )
+    return f"{used}The encoding is {next(names, described.encoding)}, and the separator is the {separator}."

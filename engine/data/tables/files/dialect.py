@@ -32,14 +32,11 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     for mark, what in _OTHER_FORMATS.items():
         if re.match(mark, content):
             raise InputError(f"The file is {what}; save the table as CSV or XLSX.")
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=_BLOCK_BYTES, include_encodings=_DETECTED)["encoding"]
-    )
-    if encoding:
-        encoding = codecs.lookup(encoding).name.replace("ascii", "utf-8")
-        content = _transcoded(content, encoding)
-    if not encoding or len(_BINARY.findall(content, 0, 1000)) > 5:
+    if encoding is None:
+        guess = chardet.detect(content, max_bytes=_BLOCK_BYTES, include_encodings=_DETECTED)
+        encoding = codecs.lookup(guess["encoding"] or "ascii").name.replace("ascii", "utf-8")
+    content = _transcoded(content, encoding)
+    if len(_BINARY.findall(content, 0, 1000)) > 5:
         raise InputError("The file is not a table; save it as CSV, TSV, text or XLSX.")
     return content, encoding
 

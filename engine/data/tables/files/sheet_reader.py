@@ -48,23 +48,21 @@ def read(
     return {"names": names}
 
 
-def _columns(sheet: calamine.CalamineSheet) -> list[tuple[bytes, bytes, bytes]]:
+def _columns(sheet: calamine.CalamineSheet) -> list[Any]:
     """For each column, its numbers, its texts end to end, and their lengths."""
     columns = [(array("d"), bytearray(), array("i")) for _ in range(sheet.width)]
-    rows = sheet.iter_rows()
+    rows: Any = sheet.iter_rows()
     while batch := list(islice(rows, _BATCH_ROWS)):
         for (numbers, text, lengths), cells in zip(columns, zip(*batch, strict=True), strict=True):
             try:
-                numbers.extend(array("d", cells))  # type: ignore[arg-type]
+                numbers.extend(array("d", cells))
+                lengths.frombytes(bytes(lengths.itemsize * len(cells)))
             except TypeError:
                 numbers.extend([c if isinstance(c, int | float) else _NAN for c in cells])
                 texts = [b"" if isinstance(c, int | float) else _text(c).encode() for c in cells]
-                lengths.frombytes(
-                    bytes(lengths.itemsize * (len(numbers) - len(texts) - len(lengths)))
-                )
                 lengths.extend(map(len, texts))
                 text += b"".join(texts)
-    return [tuple(map(bytes, columns.pop(0))) for _ in range(sheet.width)]  # type: ignore[misc]
+    return columns
 
 
 def _text(cell: object) -> str:

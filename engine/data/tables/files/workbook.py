@@ -185,8 +185,8 @@ def _megabytes(pid: int) -> float:
 
 
 def _cells(numbers: bytes, text: bytes, lengths: bytes) -> Cells:
-    values, sizes = np.frombuffer(numbers), np.frombuffer(lengths, np.int32)
-    return Cells.of(values, arrow.from_lengths(text, np.pad(sizes, (0, len(values) - len(sizes)))))
+    texts = arrow.from_lengths(text, np.frombuffer(lengths, np.int32)) if text else None
+    return Cells.of(np.frombuffer(numbers), texts)
 
 
 def _unmerged(cells: Cells, merges: list[Merge]) -> Cells:

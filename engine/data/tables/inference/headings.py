@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, pairwise
 
 from engine.data.tables.files.source import Row
 from engine.data.tables.values.spelling import is_date, is_missing, is_value, plain, tidy
@@ -23,18 +23,12 @@ _SURELY_ORDERED = 10
 
 def names(header: list[Row], body: list[Row], spaced: bool) -> Row:
     """One name for each column. A group's name is added only where columns would share one."""
-    if not header:
+    if not any(header):
         return []
-    *upper, lowest = (
-        zip(
-            *zip_longest(*(_aligned(row, body, spaced) for row in header), fillvalue=""),
-            strict=True,
-        )
-        if any(header)
-        else [()]
-    )
+    aligned = [_aligned(row, body, spaced) for row in header]
+    *upper, lowest = (row + [""] * (max(map(len, aligned)) - len(row)) for row in aligned)
     # The name of a group is written once, above its first column.
-    groups = [list(accumulate(row, lambda left, cell: cell or left)) for row in upper]
+    groups: list[Row] = [list(accumulate(row, lambda left, cell: cell or left)) for row in upper]
     counts = Counter(lowest)
     named = []
     for j, own in enumerate(lowest):
@@ -122,14 +116,9 @@ def _aligned(header: Row, body: list[Row], spaced: bool) -> Row:
     """With each name above its own column."""
     width = commonest([len(row) for row in body]) if body else len(header)
     first = "".join(header[:1])
-    if (
-        spaced
-        and first.endswith(("#", "%", "//", ":"))
-        and (
-            len(header) > width
-            or (first == "#" and any(row[0] != str(n) for n, row in enumerate(body, 1)))
-        )
-    ):
+    is_mark = first.endswith(("#", "%", "//", ":")) and len(header) > width
+    counts_rows = [row[0] for row in body[:2]] == ["1", "2"]  # so that # is the column's name
+    if spaced and (is_mark or (first == "#" and not counts_rows)):
         header = header[1:]
     elif header:
         header = [_COMMENT_MARK.sub("", first), *header[1:]]  # as NumPy's savetxt writes it

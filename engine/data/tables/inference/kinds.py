@@ -96,11 +96,8 @@ def _looks_like_dates(name: str, cells: Cells, sample: list[str]) -> bool:
 
 def _are_day_numbers(cells: Cells) -> bool:
     days = cells.as_numbers(".")
-    days = days[~np.isnan(days)]
-    return (
-        2 * len(days) > cells.filled.sum()
-        and _SERIAL_DAYS[0] <= days.min() <= days.max() <= _SERIAL_DAYS[1]
-    )
+    are_days = (_SERIAL_DAYS[0] <= days) & (days <= _SERIAL_DAYS[1])
+    return bool((are_days | np.isnan(days)).all() and 2 * are_days.sum() > cells.filled.sum())
 
 
 def date_format(cells: Cells, name: str = "") -> tuple[str, str]:

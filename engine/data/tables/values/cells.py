@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
 from engine.data.tables.values import arrow, spelling
 from engine.data.tables.values.arrow import Texts
 from engine.data.tables.values.numbers import Numbers, read_numbers
 
-Array = TypeVar("Array", Floats, Bools)
+Array = TypeVar("Array", bound=NDArray[Any])
 
 _NO_TEXTS = arrow.from_list([])
 _SAMPLE = 100
@@ -114,7 +115,7 @@ class Cells:
             rows[rows.copy()] = ~self[np.flatnonzero(rows)].matching(gaps)
         return rows
 
-    def spread(self, of_texts: Array, rows: Array) -> Array:
+    def spread(self, of_texts: NDArray[Any], rows: Array) -> Array:
         """Put a value for each text into its place among all `rows`."""
         rows[self.is_text] = of_texts
         return rows

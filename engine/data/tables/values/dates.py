@@ -70,7 +70,8 @@ def read_dates(cells: Texts, format: str) -> Floats:
     if format != "jalali":
         for zone in None, "UTC":  # Arrow is many times as fast, but reads only ISO 8601
             with suppress(pa.ArrowInvalid):
-                return arrow.to_numpy(pc.cast(cells, pa.timestamp("us", zone)), np.int64) / 1e6
+                ticks = arrow.to_numpy(pc.cast(cells, pa.timestamp("us", zone)), np.int64)
+                return np.asarray(ticks / 1e6)
     cells = pc.replace_substring_regex(cells, _COMPACT_TIME, r"\1 \2:\3:\4")
     days, times = pc.extract_regex(in_ascii(cells), _CUT).flatten()
     return _each(days, _day_reader(format)) + _each(times, lambda t: _time(t.rstrip(":") or "0:00"))
