@@ -1,9 +1,12 @@
 """Each kind of guess, on tables other than the sample files, and where it must not be made."""
 
 import datetime
+from contextlib import suppress
 
 import numpy as np
 import pytest
+from hypothesis import given as for_any
+from hypothesis import strategies as st
 
 from engine import InputError
 from engine.data.tables import (
@@ -83,6 +86,8 @@ def test_headers(text, expected):
         "A,1,2,3\nB,5,2,7\nC,4,4,1\n",
         "1400,1500\n1450,1610\n1390,1420\n",
         "# Source: a lab, Oslo\n1,2\n2,5\n3,7\n",
+        "# Measured 2024\n1 2\n2 5\n3 7\n",
+        "% Data set one\n1 2 3\n2 5 4\n3 7 9\n",
         "# height of plants\n1 2 3\n2 5 4\n3 7 9\n",
         "3,2,setosa,virginica\n5.1,3.5,0\n4.9,3.0,0\n4.7,3.2,1\n",
     ],
@@ -118,6 +123,8 @@ def test_a_mistyped_line_is_blamed_and_no_other(typo, line):
         ([*X[:8], -999, 999.9], ["-999", "999.9"]),
         ([*X[:8], -99, -98, -98], ["-99", "-98"]),
         ([-5, 3, -12, 8, 0, -9999], ["-9999"]),
+        ([1000, 1900, 1500, 2650, 9999], ["9999"]),
+        ([*X, -200], ["-200"]),
         ([18, 35, 62, 80, 99], []),
         ([4.99, 9.99, 5.49, 12.99, 99.99, 99.99], []),
         ([-200, 0, 200, -200, 0, 200, 100], []),
@@ -152,6 +159,8 @@ def test_words_among_measurements_cost_their_rows_only(word, count):
     [
         ("+", "-"),
         ("+", "++", "-"),
+        ("-", "N", "P"),
+        ("1a", "1b", "2a"),
         ("A", "a"),
         ("AS", "EU", "NA"),
         ("K", "Na"),
@@ -166,10 +175,14 @@ def test_no_level_is_lost(levels):
     assert column([*levels] * 4).levels == levels
 
 
-def test_a_dash_among_words_is_a_gap_unless_told_otherwise():
-    cells = ["a", "b", "-"] * 3
+def test_a_rare_dash_among_words_is_a_gap_unless_told_otherwise():
+    cells = ["a", "b"] * 4 + ["-"]
     assert column(cells).levels == ("a", "b")
     assert column(cells, missing={"x": ()}).levels == ("-", "a", "b")
+
+
+def test_a_code_does_not_hide_an_uncertainty():
+    assert default_target(table(csv(x=X, y=Y, unc=[-9.99, -9.99, *Y[2:]]))) == "y"
 
 
 def test_a_group_named_once_holds_for_its_rows():
@@ -185,6 +198,8 @@ def test_a_group_named_once_holds_for_its_rows():
         ("North total,30,7|a,10,2|b,20,5|South total,90,4|c,40,1|d,50,3", [2, 5]),
         ("a,10,0.2|b,20,0.5|c,40,0.1|Total,70,0.23", [5]),
         ("a,1,2|b,2,5|c,6,2|Mean,3,3|SD,2.65,1.73|Max,6,5", [5, 6, 7]),
+        ("a,5,3|b,7,4|Total,12,7|c,6,2|d,9,5|Total,15,7|All,27,14", [4, 7, 8]),
+        ("N,5,3|N,7,4|Max,6,2|S,9,5|All,27,14", [6]),
         ("World,7,9|a,1,2|b,2,5|c,4,2", [2]),
         ("a,1,2|b,2,5|c,6,2|Total,40,70", [5]),
         ("a,1,2|b,2,5|c,6,2|SD,4,7", []),
@@ -400,3 +415,58 @@ def test_the_leukaemia_matrix(real_data):
     matrix = as_matrix(read_table((real_data / "matrices" / "leukaemia.csv").read_bytes()))
     assert matrix.values.shape == (5000, 38) and np.isfinite(matrix.values).all()
     assert (matrix.row_names[0], matrix.column_names[0]) == ("M12759_at", "ALL_19769_B-cell")
+
+
+CELLS = [
+    *("", "1", "2", "2.5", "1,234", "-99.99", "9999", "2020", "2021", "20240101", "45300", "inf"),
+    *(
+        "1e308",
+        "<5",
+        "5%",
+        "-",
+        "+",
+        "NA",
+        "TRUE",
+        "a",
+        "Total",
+        "Max",
+        "SD",
+        "id",
+        "σ",
+        "date",
+        "#",
+    ),
+    *("# a", "01/02/2024", "13/02/24", "0001-01-01", "9999-12-31", "1403/12/30", "Jan-20", "23:59"),
+    *("0:10", "9999:00", "10:00+99", "2024-01-01T10:00Z", "²", "۱۲", '"'),
+]
+
+
+@for_any(
+    st.lists(st.lists(st.sampled_from(CELLS), max_size=4), max_size=8),
+    st.sampled_from(";, "),
+    st.fixed_dictionaries(
+        {},
+        optional={
+            "header_rows": st.sampled_from([(), (1,), (2, 3)]),
+            "rows": st.sampled_from([(1, None), (2, 4), (4, 30)]),
+            "columns": st.sampled_from([(2, None), (1, 2)]),
+            "kinds": st.sampled_from(Kind).map(lambda kind: {"": kind}),
+            "formats": st.sampled_from(["jalali", "spreadsheet", "running-clock"]).map(
+                lambda f: {"": f}
+            ),
+            "fill_down": st.just({"": True}),
+            "missing": st.just({"": ("a", "1", "(")}),
+        },
+    ),
+)
+def test_any_cells_and_choices_give_arrays_or_a_message(rows, separator, given):
+    text = "\n".join(map(separator.join, rows))
+    with suppress(InputError):
+        assert not np.isinf(as_matrix(table(text, **given)).values).any()
+    with suppress(InputError):
+        read = table(text, **given)
+        assert len(read.written(list(range(1, read.description.last_row + 1)))) >= read.rows
+        data = select(read)
+        assert np.isfinite(data.X).all() and np.isfinite(data.y).all()
+        assert len(data.y) + sum(each.count for each in data.dropped) == read.rows
+        assert np.isfinite(data.encode_table(read).X).all()

@@ -236,8 +236,7 @@ def _summary(table: Table, data: RegressionData | None) -> str:
     used = f"{len(data.y):,} of {table.rows:,} rows are used. " if data else ""
     if not described.separator:
         return used
-    names = (name for code, name in ENCODINGS.items() if described.encoding.startswith(code))
-    separator = (
-        _SEPARATOR.options[SEPARATORS[described.separator]].lower().replace("blanks", "blank")
-    )
-    return f"{used}The encoding is {next(names, described.encoding)}, and the separator is the {separator}."
+    encodings = (name for code, name in ENCODINGS.items() if described.encoding.startswith(code))
+    encoding = next(encodings, described.encoding)
+    separator = _SEPARATOR.options[SEPARATORS[described.separator]].lower().removesuffix("s")
+    return f"{used}The encoding is {encoding}, and the separator is the {separator}."

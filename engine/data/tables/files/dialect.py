@@ -36,6 +36,8 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         guess = chardet.detect(content, max_bytes=_BLOCK_BYTES, include_encodings=_DETECTED)
         encoding = codecs.lookup(guess["encoding"] or "ascii").name.replace("ascii", "utf-8")
     content = _transcoded(content, encoding)
+    if encoding == "cp932":  # its yen sign has the place of the backslash
+        content = re.sub(rb"\\(?=\d)", "¥".encode(), content)
     if len(_BINARY.findall(content, 0, 1000)) > 5:
         raise InputError("The file is not a table; save it as CSV, TSV, text or XLSX.")
     return content, encoding

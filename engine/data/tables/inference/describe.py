@@ -1,11 +1,13 @@
 """The guesses in their order. Each gives way to what was given."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.data.observations import distinct
+from engine.data.tables.columns import read_column
 from engine.data.tables.description import (
     EVERY_COLUMN,
     FORMATS,
@@ -185,7 +187,9 @@ def _missing(
     marked = []
     for j, field in enumerate(fields):
         gaps = (
-            labels.gaps(labels.spellings(columns[j]) or []) if field.kind is Kind.CATEGORY else ()
+            labels.gaps(labels.spellings(columns[j]) or Counter())
+            if field.kind is Kind.CATEGORY
+            else ()
         )
         stated = given_for(field.name, given.missing, names)
         if stated is not None and stated is given.missing.get(EVERY_COLUMN):
@@ -223,7 +227,9 @@ def _roles(
         )
         cells = columns[j].filled_down() if field.fill_down else columns[j]
         numbers = (
-            cells.as_numbers(field.format) if field.fill_down and j in values else values.get(j)
+            read_column(field, columns[j]).values
+            if j in values and (field.fill_down or field.missing)
+            else values.get(j)
         )
         role, reason = roles.guess_role(field, cells, numbers, is_unnamed, names)
         judged.append(replace(field, role=role, left_out=reason))

@@ -17,6 +17,7 @@ _UNIT = re.compile(
     r"|(?i:(?:second|minute|hour|day|year|count|met(?:er|re)|degree|volt|dollar|euro|unit)s"
     r"|count|deg ?[CF]?|rad|pp[mb]|rpm|mph|dB|percent|text|string|int|float|double|[ymd-]{8,})"
 )
+_SMALL_WORDS = frozenset({"of", "the", "by", "from", "and", "for", "with", "is", "are", "on"})
 _SURELY_EVEN = 5  # so many evenly spaced numbers are no chance
 _SURELY_ORDERED = 10
 
@@ -49,6 +50,15 @@ def are_units(row: Row) -> bool:
     """Whether a row gives the units or the types of the names above it."""
     cells = [cell for cell in row if cell]
     return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
+
+
+def is_prose(words: Row) -> bool:
+    """Whether the words of a comment make a phrase, rather than names."""
+    is_sentence = len(words) > 2 and re.fullmatch(
+        r"[A-Z][a-z]{2,}(?: [a-z]{2,})+\.?", " ".join(words)
+    )
+    has_detail = any(": " in f"{word} " for word in words) or sum(map(is_value, words)) == 1
+    return bool(is_sentence or has_detail or _SMALL_WORDS.intersection(words))
 
 
 def has_words(row: Row) -> bool:

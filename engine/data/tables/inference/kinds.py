@@ -59,13 +59,14 @@ def _are_measured(cells: Cells) -> bool:
     if not len(known) or not words:
         return bool(len(known))
     levels = np.unique(known)
-    word, count = words.most_common(1)[0]
-    repeats = 2 * (len(levels) + len(words)) <= len(known) + len(strays)
+    count, rows = len(levels) + len(words), len(known) + len(strays)
     if all(map(_CHROMOSOME.fullmatch, words)):
-        return not (repeats and np.array_equal(levels, np.arange(len(levels)) + 1))
-    is_label = count > 2 and any(map(str.isdigit, word))  # as in 0, 1, 2, 3+
-    are_many = len(strays) > max(2, STRAY_SHARE * len(cells)) and (levels == levels.round()).all()
-    return not (repeats and len(levels) + len(words) <= FEW_LEVELS and (is_label or are_many))
+        return not (2 * count <= rows and np.array_equal(levels, np.arange(len(levels)) + 1))
+    # As in 0, 1, 2, 3+ and in 1a, 1b, 2a.
+    are_labels = sum(n for word, n in words.items() if any(map(str.isdigit, word))) > 2
+    are_many = len(strays) > max(2, STRAY_SHARE * len(cells)) and 2 * count <= rows
+    are_few = count <= min(FEW_LEVELS, rows - 2) and (levels == levels.round()).all()
+    return not (are_few and (are_labels or are_many))
 
 
 def _looks_like_dates(name: str, cells: Cells, sample: list[str]) -> bool:

@@ -15,7 +15,6 @@ _RUN = 3  # rows in sequence that look like data; a single one may be an export 
 _MOST_HEADER_ROWS = 3
 _ALONGSIDE = 0.8  # of the table's rows that columns past a gap fill, if they belong to it
 _COMMENT = re.compile(r"(?:#+|%|//)(?: |$)")
-_PROSE = frozenset({"of", "the", "by", "from", "and", "for", "with", "is", "are", "on"})
 
 
 def find_layout(head: list[Row], spaced: bool, given: Overrides) -> Layout:
@@ -72,6 +71,7 @@ def _beside_notes(rows: list[Row]) -> range | None:
         run
         for run, block in zip(runs, blocks, strict=True)
         if sum(any(block[index]) for index in data) >= _ALONGSIDE * len(data)
+        and all(any(block[index]) for index in data[-1:])
     ]
     return range(kept[0][0] + 1, kept[-1][-1] + 2) if kept != runs else None
 
@@ -84,6 +84,8 @@ class _Rows:
         self.filled = [index for index, row in enumerate(rows) if any(row)] or [0]
         plain = [index for index in self.filled if not self._is_comment(index)] or self.filled
         body = [rows[index] for index in plain[len(plain) // 3 :]]
+        if spaced:  # the words of a sentence are no columns
+            body = [row for row in body if 2 * sum(map(is_value, row)) >= len(row)] or body
         self.width = headings.commonest([_used_width(row) for row in body])
         self.numeric = [
             j for j in range(self.width) if _holds_values([row[j] for row in body if j < len(row)])
@@ -128,7 +130,10 @@ class _Rows:
 
     def _is_data(self, index: int) -> bool:
         cells = self._values(index)
-        return bool(cells) and all(map(is_value, cells)) and not self._is_comment(index)
+        is_short = self.spaced and len(self.rows[index]) < self.width
+        return (
+            bool(cells) and all(map(is_value, cells)) and not (is_short or self._is_comment(index))
+        )
 
     def _is_worded(self, index: int) -> bool:
         row = self.rows[index]
@@ -205,8 +210,7 @@ class _Rows:
         body = [row for row in self.rows[top + 1 :] if any(row)]
         names = headings.names([self.rows[top]], body, self.spaced)
         if self._is_comment(top):
-            is_prose = _PROSE.intersection(names) or any(": " in f"{name} " for name in names)
-            return len(names) != width or bool(is_prose)
+            return len(names) != width or headings.is_prose(names)
         if self._is_mistyped(top):
             return True
         stands_apart = top + 1 not in self.filled

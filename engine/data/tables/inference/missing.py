@@ -12,7 +12,7 @@ from engine.data.tables.files.source import Row
 from engine.data.tables.values.spelling import numeral
 
 _NINES = re.compile(
-    r"-?(?:9+(?:\.9+)?|9{2,}[78]|8{3,}|7{3,})|-999\.25|-3276[78]|-?[\d.]+e\+(?:2\d|3\d)"
+    r"-?(?:9+(?:\.9+)?|9{2,}[78]|8{3,}|7{3,})|-999\.25|-3276[78]|-?(?:1e\+[23]\d|[39]\.\d+e\+3\d)"
 )
 _ROUND = re.compile(r"-[1-9]00+|-1|-0\.99+|-9[78]")
 _DECLARED = re.compile(r"(?i)missing|no ?data|fill ?value")
@@ -55,16 +55,15 @@ def _stands_out(code: str, count: int, others: Floats, is_known: bool) -> bool:
     digits = sum(map(str.isdigit, code))
     if is_known:
         return bool(has_other_sign or gap > span)
-    if digits == 1 or _ROUND.fullmatch(code):
-        is_often = has_other_sign and count >= 5 and digits > 1
-        return bool(
-            value < 0
-            and is_apart
-            and count > (2 if digits == 1 else 1)
-            and (gap > span or is_often)
-        )
+    if digits == 1:
+        return bool(value < 0 and is_apart and count > 2 and gap > span)
+    if _ROUND.fullmatch(code):
+        is_plain = has_other_sign and (count >= 5 or gap > 5 * span)
+        return bool(is_apart and (is_plain or (count > 1 and gap > span)))
     if value < 0:
         return bool(is_apart and (has_other_sign or gap > span))
     if np.mean([numeral(level).endswith("9") for level in levels[-20:]]) > 0.5:
         return False  # prices
-    return bool(gap > 3 * span if count > 1 else gap > 5 * span and digits > 2)
+    # The more nines and the more often, the less likely it was measured.
+    spans = {2: (np.inf, 3), 3: (3, 1.5)}.get(digits, (2, 1.5))
+    return bool(gap > spans[count > 1] * span)

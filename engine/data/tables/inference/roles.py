@@ -34,7 +34,7 @@ _COUNTER = re.compile(
 )
 _SURE = r"σ|sigma|uncertainty|uncert|unc|±|\+/?-|stderr|عدم قطعیت"
 _LIKELY = (
-    r"err|error|sd|s\.d|std|stdev|stddev|se|sem|خطا"
+    r"err|error|sd|s\.d|std|sdev|stdev|stddev|se|sem|خطا"
     r"|(?:std|st|standard)[ ._]*(?:dev(?:iation)?|err(?:or)?)"
 )
 _UNCERTAINTY = re.compile(

@@ -13,16 +13,18 @@ from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.spelling import folded
 
 _TOTAL = (
-    r"(?:.*[ (])?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|insgesamt|جمع|مجموع|المجموع"
-    r"|итого|всего|合计|合計)(?:[ :)].*)?"
+    r"(?:.{0,25}[ (])?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|insgesamt|جمع|مجموع|المجموع"
+    r"|итого|всего|合计|合計)(?:[ :)].{0,25})?"
 )
+_WHOLE = "all(?: .*)?|overall|world|کل"
+_LEAST, _GREATEST = "min(?:imum)?", "max(?:imum)?"
 _STATISTICS: dict[str, tuple[Callable[[Floats], float], ...]] = {
     _TOTAL: (np.sum, np.mean),
-    "all(?: .*)?|overall|world|کل": (np.sum, np.mean),
+    _WHOLE: (np.sum, np.mean),
     r"(?:.* )?(?:mean|average|avg|mittelwert|moyenne|media|promedio|میانگین)(?: .*)?": (np.mean,),
     "median": (np.median,),
-    "min(?:imum)?": (np.min,),
-    "max(?:imum)?": (np.max,),
+    _LEAST: (np.min,),
+    _GREATEST: (np.max,),
     "count|n": (len,),
     r"s\.?d|std?\.? ?(?:dev)?|standard deviation|انحراف معیار": (np.std, lambda v: _sd(v)),
     "var(?:iance)?": (np.var, lambda v: _sd(v) ** 2),
@@ -44,8 +46,18 @@ def find_totals(columns: list[Cells], numbers: list[Floats]) -> list[int]:
                 rows.tolist(), (folded(t).rstrip(":") for t in cells.written(rows)), strict=True
             )
     with np.errstate(all="ignore"):
-        found = _labelled(labels, numbers) if labels and numbers else []
-        return found or _unlabelled(numbers)
+        if not labels or not numbers:
+            return _unlabelled(numbers)
+        found = {*_labelled(labels, numbers)}
+        # A Max or an N that proved to be data belongs in the sums.
+        sums = {
+            row: label
+            for row, label in labels.items()
+            if row in found or re.fullmatch(f"{_TOTAL}|{_WHOLE}", label)
+        }
+        if sums and sums != labels:
+            found.update(_labelled(sums, numbers))
+        return sorted(found) or _unlabelled(numbers)
 
 
 def _labelled(labels: dict[int, str], numbers: list[Floats]) -> list[int]:
@@ -72,6 +84,8 @@ def _labelled(labels: dict[int, str], numbers: list[Floats]) -> list[int]:
         sums = (v for hit, v in zip(hits, stated.values(), strict=True) if hit and hit[0])
         if pattern == _TOTAL and any(abs(value) >= least for value in sums):
             return True
+        if pattern in (_LEAST, _GREATEST):  # any row of a table of counts has some extremes
+            return bool(hits) and all(map(any, hits))
         return 2 * sum(map(any, hits)) > len(stated)
 
     verdicts = defaultdict(list)

@@ -1,6 +1,6 @@
 """A column of words as the levels of a category."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,25 +23,31 @@ class Labels:
     merged: tuple[str, str] | None  # a spelling, and the level that it was taken for
 
 
-def spellings(cells: Cells) -> list[str] | None:
-    """The different cells, or None if there are too many for a category."""
+def spellings(cells: Cells) -> Counter[str] | None:
+    """How often each cell occurs, or None if too many differ for a category."""
     for part in cells[: 4 * _MOST_SPELLINGS], cells:
-        if len(found := part.as_texts().texts.unique()) > _MOST_SPELLINGS:
+        if len(found := part.as_texts().texts.value_counts()) > _MOST_SPELLINGS:
             return None
-    return [spelling.tidy(text) for text in found.to_pylist()]
+    words: Counter[str] = Counter()
+    for each in found.to_pylist():
+        words[spelling.tidy(each["values"])] += each["counts"]
+    return words
 
 
-def gaps(words: list[str]) -> tuple[str, ...]:
+def gaps(words: Counter[str]) -> tuple[str, ...]:
     """The `words` that stand for no value, rather than for a level."""
     levels = {"Na", "Nan"}
-    if any(word and not word.strip("+±/") for word in words):
-        levels |= {"-", "--", "–"}
+    others = [count for word, count in words.items() if word.lower() not in spelling.NO_VALUE]
+    has_plus = any(word and not word.strip("+±/") for word in words)
+    # A dash as common as the levels marks the untreated group.
+    usual = max(0.7 * np.median(others), 2) if others else np.inf
+    levels |= {dash for dash in ("-", "--", "–", "—") if has_plus or words[dash] >= usual}
     if len(_REGIONS.intersection(words)) > 1:
         levels.add("NA")  # North America
     return tuple(sorted({w for w in words if w.lower() in spelling.NO_VALUE} - levels - {""}))
 
 
-def case_format(words: list[str]) -> str:
+def case_format(words: Counter[str]) -> str:
     """People type Rey, REY and rey for one town. Codes such as Aa and nPK are chosen with care."""
     groups = defaultdict(set)
     for word in words:
