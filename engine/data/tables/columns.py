@@ -15,6 +15,7 @@ from engine.data.tables.values.numbers import read_numbers
 from engine.data.tables.values.spelling import listed, quoted
 from engine.data.timeline import EPOCH, Calendar, Timeline
 
+_SECONDS = [(datetime.datetime(year, 1, 1) - EPOCH).total_seconds() for year in (2, 9999)]
 _KEPT_BYTES = 2**20  # of text in a column of numbers, beyond which only the numbers are kept
 
 
@@ -78,6 +79,7 @@ def _numbers(column: Column, cells: Cells) -> Column:
 
 def _dates(column: Column, cells: Cells) -> Column:
     seconds = cells.spread(read_dates(cells.texts, column.format), np.full(len(cells), np.nan))
+    seconds[(seconds < _SECONDS[0]) | (seconds > _SECONDS[1])] = np.nan
     if column.missing:
         seconds[cells.matching(spelling.any_of(column.missing))] = np.nan
     known = seconds[~np.isnan(seconds)]

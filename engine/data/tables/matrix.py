@@ -86,7 +86,7 @@ def _names_rows(first: Column, table: Table) -> bool:
     corner, *others = layout.headings[first.position - layout.columns[0] :]
     if not layout.header_rows or is_value(corner):
         return False
-    steps = np.diff(first.values[~np.isnan(first.values)])
+    steps = np.diff(first.values[np.isfinite(first.values)])
     is_scale = len(steps) >= _FEWEST_STEPS and steps.all() and np.allclose(steps, steps[0], 0.02, 0)
     is_wide = any(others) and all(map(is_value, filter(None, others)))
     return bool(not corner or is_wide or (is_scale and len(table.columns) > 2))

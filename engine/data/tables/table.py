@@ -183,7 +183,8 @@ def _read(opened: tuple[Source, Cut], given: Overrides, identity: str, progress:
     layout = find_layout(source.head, source.separator == " ", given)
     grid = cut(layout, given.rows[1] if given.rows else None, stage(progress, _OPENED, _CUT))
     del opened, cut  # they hold the whole file
-    description = describe(source, layout, grid, given, stage(progress, _CUT, 1))
+    with np.errstate(all="ignore"):  # a sum or a distance that overflows is no evidence
+        description = describe(source, layout, grid, given, stage(progress, _CUT, 1))
     # Text takes more room than numbers, so it goes as they come.
     columns = tuple(read_column(field, grid.columns.pop(0)) for field in description.fields)
     totals = [row - description.layout.first_row for row in description.skipped_rows]

@@ -82,3 +82,12 @@ def without_repeats(cells: Texts) -> tuple[Texts, NDArray[np.int32] | slice]:
 def from_floats(values: Floats) -> Any:
     buffer = pa.py_buffer(np.ascontiguousarray(values))
     return pa.Array.from_buffers(pa.float64(), len(values), [None, buffer])
+
+
+def after(cells: Texts, starts: Texts) -> Texts:
+    """What each cell has after its start."""
+    whole, cut = (to_numpy(pc.binary_length(texts), np.int32) for texts in (cells, starts))
+    pieces = from_lengths(
+        content(pa.concat_arrays([cells])), np.column_stack([cut, whole - cut]).ravel()
+    )
+    return take(pieces, np.arange(1, 2 * len(cells), 2))

@@ -48,7 +48,7 @@ _RESPELLINGS = (
 )
 _QUARTER = re.compile(r"q([1-4])")
 _COMPACT_TIME = r"^(\d{8})T?(\d\d)(\d\d)(\d\d)?(Z?)$"
-_CUT = r"(?s)^(?P<day>.*?)[T\s,]*(?P<time>\d+:\d\d.*)?$"
+_TIME_OF_DAY = r"(?s)[T\s,]*\d+:\d\d.*"
 _TIME = re.compile(
     r"(\d{1,4})[:.]([0-5]\d)(?:[:.]([0-5]\d))?([.,]\d+)? ?(?:([ap])\.?m\.?)? ?"
     r"(?:z|utc|gmt)? ?([+-]\d\d(?::?\d\d)?)?"
@@ -61,7 +61,7 @@ def read_dates(cells: Texts, format: str) -> Floats:
     """Seconds from 1970, or for a clock from midnight; NaN where a cell does not fit `format`."""
     cells = pc.utf8_trim_whitespace(cells)
     if format == "spreadsheet":
-        return np.round((_each(cells, float) + _SPREADSHEET_EPOCH) * DAY)
+        return np.round(_each(cells, lambda days: (float(days) + _SPREADSHEET_EPOCH) * DAY))
     if format in CLOCKS:
         seconds = _each(cells, lambda text: _time(text, format == "stopwatch"))
         if format == "running-clock" and (known := ~np.isnan(seconds)).any():
@@ -73,8 +73,12 @@ def read_dates(cells: Texts, format: str) -> Floats:
                 ticks = arrow.to_numpy(pc.cast(cells, pa.timestamp("us", zone)), np.int64)
                 return np.asarray(ticks / 1e6)
     cells = pc.replace_substring_regex(cells, _COMPACT_TIME, r"\1 \2:\3:\4")
-    days, times = pc.extract_regex(in_ascii(cells), _CUT).flatten()
-    return _each(days, _day_reader(format)) + _each(times, lambda t: _time(t.rstrip(":") or "0:00"))
+    cells = in_ascii(cells)
+    days = pc.replace_substring_regex(cells, _TIME_OF_DAY, "", max_replacements=1)
+    times = arrow.after(cells, days)
+    return _each(days, _day_reader(format)) + _each(
+        times, lambda t: _time(t.strip("t ,:") or "0:00")
+    )
 
 
 def _each(cells: Texts, read: Callable[[str], float]) -> Floats:
