@@ -1,5 +1,6 @@
 """Basis images and the confusion matrix for a chosen k."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -33,13 +34,16 @@ st.html(Path(settings.__file__).with_name("basis.css"))
 heading = Heading("Basis images")
 chosen = experiment.choose(picture_source.choose())
 heading.source(chosen.source.title)
-summary.method(heading, chosen)
+around = shared if address.get(settings.TAB) == "shared-parts" else summary
+around.method(heading, chosen)
 
 # The open tab comes first, so that it can show the basis forming.
 figures = st.container()
-tab, panel = controls.tabs(settings.TAB)
+labels = {**settings.TAB.options, "build-a-digit": f"Build a {chosen.source.thing}"}
+tab, panel = controls.tabs(replace(settings.TAB, options=labels))
 with panel:
     TABS[tab](chosen)
 with figures:
-    summary.figures(chosen)
-summary.luck(chosen)
+    around.figures(chosen)
+if around is summary:
+    summary.footnote(chosen)

@@ -1,7 +1,5 @@
 """NMF solvers raced from one start."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from engine.digits.paper import Recipe
@@ -14,7 +12,6 @@ from pages.parts.ui import address, controls, tex, text
 from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
-st.html(Path(settings.__file__).with_name("solvers.css"))
 heading = Heading("Solvers")
 source = picture_source.choose()
 with st.sidebar:
@@ -26,8 +23,8 @@ with st.sidebar:
         extrapolate = controls.switch(settings.EXTRAPOLATE)
         seed = controls.number(digit_settings.SEED)
     with for_k:
-        most = source.own.most_k_together(label) if source.own else digit_settings.K.high
-        k = picture_source.choose_k(most)
+        most = source.own.most_k_together(label) if source.own else None
+        k = picture_source.choose_k(digit_settings.K, most)
     fresh = controls.repeat("Race again")
 if not names:
     text.notice("Choose at least one solver in the sidebar.")

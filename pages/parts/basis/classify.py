@@ -25,7 +25,7 @@ def show(chosen: Experiment) -> None:
         answer = st.container()
         if files := workspace.uploads(_UPLOAD):
             workspace.held(files[0].name, partial(keep, []))
-        workspace.uploader(_UPLOAD, f"A new picture of one {chosen.source.group}", keep)
+        workspace.uploader(_UPLOAD, "A new picture to classify", keep)
     if not files:
         left.caption(f"It is prepared as the training pictures were. {workspace.LOST}")
         return
@@ -54,10 +54,11 @@ def show(chosen: Experiment) -> None:
     with right:
         figures = {"Residual ‖Wy − d‖²": [f"{residuals[label]:.2f}" for label in ranking]}
         shown = [names[label] for label in ranking[: listing.MAX_ROWS]]
-        listing.table(shown, figures, chosen.source.group.capitalize(), height=380)
+        listing.table(shown, figures, chosen.source.group.capitalize(), height=340)
         st.caption(
-            f"These are the closest {len(shown)} of {len(names)}. "
-            "A picture of something else still goes to one of them."
+            f"These are the closest {len(shown)} of {len(names)} classes. "
+            * (len(shown) < len(names))
+            + "A picture of something else still goes to the closest class."
         )
 
 

@@ -27,11 +27,9 @@ from pages.parts.ui import address, controls
 
 @dataclass(frozen=True)
 class Experiment:
-    """`k` is the slider's. Only a shared basis can have more images than the recipe's k."""
-
     source: Source
     recipe: Recipe
-    k: int
+    shared_k: int
     test_size: int | None
     non_negative: bool
     classifier: str
@@ -63,23 +61,25 @@ class Experiment:
 
 
 def choose(source: Source) -> Experiment:
-    most = Recipe(source.data).data.most_k
-    is_shared = address.get(settings.TAB) == "shared-parts"
+    own, k, shared_k = source.own, 1, settings.SHARED_K.default
     with st.sidebar:
-        k = picture_source.choose_k(
-            source.own.most_k_together() if source.own and is_shared else most
-        )
-        sample = "whole" if source.own else controls.segments(digit_settings.SAMPLE)
+        if address.get(settings.TAB) == "shared-parts":
+            shared_k = picture_source.choose_k(
+                settings.SHARED_K, own.most_k_together() if own else None
+            )
+        else:
+            k = picture_source.choose_k(digit_settings.K, own.most_k if own else None)
+        sample = "whole" if own else controls.segments(digit_settings.SAMPLE)
         train_size = PAPER_TRAIN_SIZE if sample == "paper" else None
         if sample == "custom":
             train_size = controls.steps(digit_settings.TRAIN_SIZE)
         with st.expander("More settings"):
-            classifier = "paper" if source.own else controls.segments(settings.CLASSIFIER)
+            classifier = "paper" if own else controls.segments(settings.CLASSIFIER)
             solver = controls.menu(digit_settings.SOLVER)
             normalisation = picture_source.choose_normalisation(source)
             non_negative = controls.switch(settings.NON_NEGATIVE)
             seed = controls.number(digit_settings.SEED)
     method = None if solver == "auto" else solver
-    recipe = Recipe(source.data, min(k, most), train_size, seed, method, normalisation)
+    recipe = Recipe(source.data, k, train_size, seed, method, normalisation)
     test_size = PAPER_TEST_SIZE if sample == "paper" else None
-    return Experiment(source, recipe, k, test_size, non_negative, classifier)
+    return Experiment(source, recipe, shared_k, test_size, non_negative, classifier)

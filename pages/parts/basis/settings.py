@@ -45,6 +45,9 @@ TAB = Choice(
         "download": "Download",
     },
 )
+SHARED_K = Number(
+    "shared", "Shared basis images", 40, "The more there are, the smaller the parts.", 1, 100
+)
 CLASSIFIER = Choice(
     "classifier",
     "Classifier",
@@ -92,5 +95,5 @@ ALL = (
         NON_NEGATIVE,
         SEED,
     ),
-    *(TAB, FIGURES, CELL, PICKED, DIGIT, EXAMPLE, PARTS),
+    *(TAB, SHARED_K, FIGURES, CELL, PICKED, DIGIT, EXAMPLE, PARTS),
 )

@@ -6,10 +6,10 @@ from pages.parts.inputs.picture_source import Source
 from pages.parts.ui import controls, pictures
 from pages.parts.ui.settings import Choice
 
-HEIGHT = 370
+HEIGHT = 385
 _LONGEST_LINE = 24
 _PAGE = 20  # classes
-_ROW_HEIGHTS = 34, 90  # the least and the most
+_ROW_HEIGHTS = 44, 90  # the least and the most
 
 
 def choose_classes(source: Source) -> slice:

@@ -54,7 +54,7 @@ def figures(chosen: Experiment) -> None:
     )
 
 
-def luck(chosen: Experiment) -> None:
+def footnote(chosen: Experiment) -> None:
     """The solver, and for the tests that get compared with the study, the spread over draws."""
     recipe = chosen.recipe
     solver = METHODS[recipe.solver()]

@@ -18,10 +18,10 @@ from engine.digits.own_pictures import (
 from engine.digits.paper import PAPER_ACCURACY, PAPER_K, PAPER_TEST_SIZE, PAPER_TRAIN_SIZE, Data
 from engine.progress import Progress
 from pages.parts.inputs import digit_source
-from pages.parts.inputs.digit_settings import DIGIT, NORMALISATION, SOURCE, K
+from pages.parts.inputs.digit_settings import DIGIT, NORMALISATION, SOURCE
 from pages.parts.runtime import jobs
 from pages.parts.ui import address, controls, listing, text, workspace
-from pages.parts.ui.settings import Choice
+from pages.parts.ui.settings import Choice, Number
 from pages.parts.ui.store import Store
 from pages.parts.ui.workspace import Upload
 
@@ -81,10 +81,12 @@ def choose() -> Source:
     return Source(dataset.name, f"{dataset.title} digits", names, address.current())
 
 
-def choose_k(most: int) -> int:
-    """The slider, as far as the pictures allow. That limit is not written to the address."""
-    within = replace(K, default=min(K.default, most), high=min(K.high, max(most, 2)))
-    return controls.slider(within, most=most)
+def choose_k(setting: Number[int], most: int | None) -> int:
+    """The slider, as far as the visitor's pictures allow. That limit stays out of the address."""
+    if most is None:
+        return controls.slider(setting)
+    high = min(setting.high, max(most, 2))
+    return controls.slider(replace(setting, default=min(setting.default, most), high=high), most)
 
 
 def choose_normalisation(source: Source, disabled: bool = False) -> str:

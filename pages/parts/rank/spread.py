@@ -43,7 +43,9 @@ def show(source: Source, train_size: int | None, heading: Heading) -> None:
         340,
         barmode="overlay",
         **_reported_mark() if is_reported else {},
-        xaxis=charts.axis(f"Accuracy on {drawn.size} test {source.thing}s", tickformat=".1%"),
+        xaxis=charts.axis(
+            f"Accuracy on {drawn.size} test {source.thing}s", tickformat=".1~%", maxallowed=1.012
+        ),
         yaxis=charts.axis("Share of draws", tickformat=".0%"),
     )
     trained = f"{train_size:,}" if train_size else "all"

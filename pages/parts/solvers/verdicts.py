@@ -1,11 +1,10 @@
 """Who won, by the clock and by iterations, and each solver's figures."""
 
-import html
-
 import streamlit as st
 
 from engine.digits.paper.solver_race import TIMINGS, Race
 from engine.nmf import METHODS
+from pages.parts.ui import listing
 
 
 def show(race: Race, busy: bool) -> None:
@@ -32,23 +31,17 @@ def show(race: Race, busy: bool) -> None:
 
 
 def table(race: Race) -> None:
-    """On a phone each row becomes a card, whose cells carry their headings."""
-    rows = {name: _figures(race, name) for name in race.runs}
-    heads = "".join(f"<th>{head}</th>" for head in next(iter(rows.values())))
-    body = "".join(
-        f"<tr><th><b>{METHODS[name].label}</b>, {html.escape(METHODS[name].title)}</th>"
-        + "".join(f'<td data-head="{head}">{value}</td>' for head, value in figures.items())
-        + "</tr>"
-        for name, figures in rows.items()
-    )
-    st.html(
-        f'<table class="solvers"><thead><tr><th>Solver</th>{heads}</tr></thead>'
-        f"<tbody>{body}</tbody></table>"
+    rows = [_figures(race, name) for name in race.runs]
+    listing.table(
+        [f"{METHODS[name].label}, {METHODS[name].title}" for name in race.runs],
+        {head: [row[head] for row in rows] for head in rows[0]},
+        "Solver",
     )
     st.caption(
         f"A time is the median of up to {TIMINGS} runs, with their range; a solver far behind is "
-        "timed once. A win needs a lead of a quarter and no overlap of the ranges. Multiplications "
-        "are estimated from the sizes and the iterations, so a busy machine cannot change them. "
+        "timed once. A win needs a lead of a quarter and no overlap of the ranges. The "
+        "multiplications to the finish are estimated from the sizes and the iterations, so a busy "
+        "machine cannot change them. "
         "ANLS and BPP are Kim and Park's. The error of ALS can rise, so it keeps its best iterate."
     )
 
@@ -60,15 +53,15 @@ def _figures(race: Race, name: str) -> dict[str, str]:
         timings = race.timings[name]
         spread = f"{_milliseconds(min(timings))} to {_milliseconds(max(timings))}"
         time = f"{_milliseconds(race.seconds_to_finish(name))} ms"
-        time += f" <small>({spread if len(timings) > 1 else 'once'})</small>"
+        time += f" ({spread if len(timings) > 1 else 'once'})"
         iterations = str(race.iterations_to_finish(name))
         multiplications = f"{work / 1e6:,.{0 if work > 1e7 else 2}f} million"
     return {
         "Time to the finish": time,
         "Iterations to the finish": iterations,
-        "Multiplications to the finish": multiplications,
+        "Multiplications": multiplications,
         "Lowest error": f"{run.error:.2%}",
-        "Why it stopped": f"{run.stop_reason.explanation} <small>(at {run.iterations})</small>",
+        "Why it stopped": run.stop_reason.explanation.partition(":")[0],
     }
 
 
