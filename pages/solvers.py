@@ -36,8 +36,8 @@ race, busy = jobs.timed(race_solvers, *arguments, fresh=fresh, megabytes=RACE_ME
 heading.source(source.title if label is None else f"{source.title}: {source.names[label]}")
 m, n = map(tex.count, race.shape)
 heading.method(
-    rf"\min_{{W, H \ge 0}} \lVert \underset{{{m} \times {n}}}{{A}} - "
-    rf"\underset{{{m} \times {k}}}{{W}} \; \underset{{{k} \times {n}}}{{H}} \rVert",
+    rf"\min_{{W, H \ge 0}} \; \lVert \underset{{{m} \times {n}}}{{A}} - "
+    rf"\underset{{{m} \times {k}}}{{W}} \;\; \underset{{{k} \times {n}}}{{H}} \rVert",
     "**Non-negative matrix factorisation (NMF)** seeks *A* ≈ *WH*: the pictures *A* as basis "
     "images *W* times weights *H*. From one start, every solver updates *H* and then *W*, in turn. "
     "Exact steps need the fewest iterations; cheap steps often need the least time.",

@@ -46,7 +46,7 @@ TAB = Choice(
     },
 )
 SHARED_K = Number(
-    "shared", "Shared basis images", 40, "The more there are, the smaller the parts.", 1, 100
+    "shared", "Shared basis images", 32, "The more there are, the smaller the parts.", 1, 100
 )
 CLASSIFIER = Choice(
     "classifier",

@@ -50,9 +50,9 @@ def show(chosen: Experiment) -> None:
             )
     thing = chosen.source.thing
     st.caption(
-        f"With few images, NMF still finds whole {thing}s. With more, it finds the parts that these "
-        f"{found.examples:,} {thing}s share, while PCA finds wide patterns that cancel one another. "
-        "An image covers the pixels that are over a fifth of its peak."
+        f"With few images, NMF still finds whole {thing}s. With more, it finds the parts that "
+        f"these {found.examples:,} {thing}s share, while PCA finds wide patterns that cancel one "
+        "another. An image covers the pixels that are over a fifth of its peak."
     )
 
 

@@ -4,6 +4,7 @@ import math
 
 import streamlit as st
 
+from engine.digits.evaluation import AccuracyDistribution
 from engine.digits.experiment import small_test_accuracy
 from engine.digits.normalise import NORMALISATIONS
 from engine.digits.paper import PAPER_ACCURACY
@@ -33,11 +34,14 @@ def figures(chosen: Experiment) -> None:
     source, model, result = chosen.source, chosen.model(), chosen.answers()
     low, high = result.interval
     places = 1 if len(result.truth) < 1000 else 2
+    spread = f"95% interval {low:.{places}%} to {high:.{places}%}"
+    if chosen.recipe.normalisation == "stretch" and (drawn := _draws(chosen)):
+        spread = f"95% of draws {drawn.low:.1%} to {drawn.high:.1%}"
     columns = st.columns(3)
     columns[0].metric(
         "Accuracy on held-out pictures" if source.own else f"Accuracy on {source.title}",
         f"{percent(result.accuracy, places)}%",
-        delta_description=f"95% interval {low:.{places}%} to {high:.{places}%}",
+        delta_description=spread,
     )
     rule = "the best model" if chosen.classifier == "best" else "least residual"
     columns[1].metric(
@@ -55,14 +59,12 @@ def figures(chosen: Experiment) -> None:
 
 
 def footnote(chosen: Experiment) -> None:
-    """The solver, and for the tests that get compared with the study, the spread over draws."""
+    """The solver, the spread over draws, and where the reported accuracy comes from."""
     recipe = chosen.recipe
     solver = METHODS[recipe.solver()]
     credit = " (Kim and Park)" * (recipe.solver() in ("anls", "bpp"))
     words = [f"The solver is {solver.label}: {solver.title}{credit}."]
-    is_stretched = recipe.normalisation == "stretch" and chosen.classifier == "paper"
-    if chosen.test_size and (is_stretched or chosen.is_the_reported_experiment):
-        drawn = jobs.compute(small_test_accuracy, recipe, chosen.non_negative)
+    if drawn := _draws(chosen):
         words.append(
             f"**The accuracy above is one draw of {drawn.size} test digits.** With "
             f"{NORMALISATIONS[recipe.normalisation]}, 95% of such draws give this model "
@@ -71,3 +73,11 @@ def footnote(chosen: Experiment) -> None:
     if chosen.is_the_reported_experiment:
         words.append(picture_source.REPORTED)
     st.caption(" ".join(words))
+
+
+def _draws(chosen: Experiment) -> AccuracyDistribution | None:
+    """Only for the small tests that get compared with the study's, since it takes a whole test."""
+    is_stretched = chosen.recipe.normalisation == "stretch" and chosen.classifier == "paper"
+    if chosen.test_size and (is_stretched or chosen.is_the_reported_experiment):
+        return jobs.compute(small_test_accuracy, chosen.recipe, chosen.non_negative)
+    return None
