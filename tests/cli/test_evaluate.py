@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.cli import main
+from tests.digits.picture_folders import photographs, zipped
 
 SMALL = ["evaluate", "--dataset", "generated-persian", "--train-size", "300", "--test-size", "100"]
 
@@ -25,6 +26,20 @@ def test_another_test_set_is_named_and_used(capsys):
     assert float(report.split("Accuracy")[1].split("%")[0]) < 50
 
 
+@pytest.mark.parametrize("classes", [2, 15])
+def test_your_own_pictures(capsys, tmp_path, classes):
+    names = [f"kind\x1b {n}" for n in range(classes)]
+    path = tmp_path / "mine.zip"
+    path.write_bytes(zipped(photographs(dict.fromkeys(names, 5)) | {".DS_Store": b""}))
+    assert main(["evaluate", "--dataset", str(path), "--seed", "2", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["confusion"] == np.eye(classes).tolist() and report["classes"] == names
+    assert (report["k"], report["kind"], report["skipped"]) == (4, "photographs", 1)
+    assert main(["evaluate", "--dataset", str(path)]) == 0
+    printed = capsys.readouterr().out
+    assert "1 stray" in printed and "100.00%" in printed and "\x1b" not in printed
+
+
 def test_a_cdb_file_is_tested_whole(capsys, real_data):
     assert (
         main([*SMALL[:5], "--test-on", str(real_data / "hoda" / "Test 20000.cdb"), "--json"]) == 0
@@ -38,6 +53,8 @@ def test_a_cdb_file_is_tested_whole(capsys, real_data):
         (["--dataset", "hoda"], "lsqlab download hoda"),
         (["--test-on", "mnist"], "lsqlab download mnist"),
         (["--test-on", "nowhere.cdb"], "neither a file nor a data set"),
+        (["--dataset", "Hoda"], "choose one of hoda"),
+        (["--kind", "photographs"], "your own pictures"),
         (["--k", "0"], "k is 0"),
         (["--k", "31"], "from 1 to 30"),
         (["--k", "ten"], "invalid int"),

@@ -1,8 +1,7 @@
 import numpy as np
 
-from engine.digits.paper import Recipe, choose_k
+from engine.digits.paper import choose_k
 from engine.digits.paper.choose_k import Spread, Study, Trial, recommend
-from engine.digits.paper.solver_race import SNAPSHOTS, race_solvers
 
 
 def test_the_smallest_k_within_one_standard_error_is_recommended():
@@ -30,15 +29,7 @@ def test_the_study_never_loads_test_digits(monkeypatch):
 
 
 def test_validation_digits_are_not_trained_on():
-    by_digit, held_out = next(choose_k._splits(Study("generated-western", None), choose_k.silent))
-    assert not {row.tobytes() for group in by_digit for row in group} & {
+    by_class, held_out = next(choose_k._splits(Study("generated-western", None), choose_k.silent))
+    assert not {row.tobytes() for group in by_class for row in group} & {
         row.tobytes() for row in held_out.pixels
     }
-
-
-def test_raced_solvers_share_a_start():
-    race = race_solvers(Recipe("generated-persian", k=4, train_size=1000), 3, ["hals", "als"])
-    hals, als = race.runs.values()
-    assert hals.history[0] == als.history[0] and np.array_equal(hals.snapshots[0], als.snapshots[0])
-    assert tuple(hals.snapshots) == SNAPSHOTS
-    assert race.seconds_to_finish("hals") <= hals.seconds[-1]

@@ -13,7 +13,7 @@ TRUTH = np.repeat(np.arange(10), 300)
 def answers(share_right):
     rng = np.random.default_rng(0)
     guesses = np.where(rng.random(len(TRUTH)) < share_right, TRUTH, rng.integers(0, 10, len(TRUTH)))
-    return Evaluation(np.arange(len(TRUTH)), TRUTH, guesses)
+    return Evaluation(np.arange(len(TRUTH)), TRUTH, guesses, 10)
 
 
 @pytest.mark.parametrize("share_right", [0.1, 0.9, 1])
@@ -25,6 +25,8 @@ def test_figures_match_scipy_and_scikit_learn(share_right):
     wilson = binomtest(len(TRUTH) - result.misread, len(TRUTH)).proportion_ci(method="wilson")
     assert result.interval == pytest.approx(tuple(wilson))
     assert len(result.in_cell(3, 2)) == result.confusion[3, 2]
+    counts = [result.confusion[cell] for cell in result.mistakes()]
+    assert sum(counts) == result.misread and counts == sorted(counts, reverse=True)
 
 
 def test_subsample_accuracy_matches_real_draws():

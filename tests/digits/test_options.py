@@ -10,7 +10,7 @@ from engine.data.digit_sets.sources import HODA
 from engine.digits.best import load_best, train_best
 from engine.digits.datasets import DATASETS, default_dataset, load_split
 from engine.digits.examples import EXAMPLES, read_example, written
-from engine.digits.experiment import evaluate, small_test_accuracy
+from engine.digits.experiment import evaluate
 from engine.digits.normalise import normalise
 from engine.digits.paper import Recipe, example_pixels, load_pixels, train_paper
 from engine.digits.paper.choose_k import Study, try_rank
@@ -52,7 +52,6 @@ OPTIONS = {
         lambda method: Study(NAME, None, method),
         lambda method: normalise(Bitmaps.of([]), method),
         lambda method: load_pixels(NAME, "test", method),
-        lambda method: small_test_accuracy(NAME, method),
     ],
     "hals": [
         lambda method: Recipe(NAME, method=method),

@@ -16,6 +16,7 @@ from engine.digits.paper import (
     train_paper,
     training_pixels,
 )
+from engine.digits.paper.shared import coverage, shared_parts
 from engine.digits.paper.subspaces import Subspaces
 from engine.kernels.threads import limit_cores
 
@@ -80,6 +81,28 @@ def test_baselines_match_scikit_learn(pixels):
 def test_nmf_is_sparser_and_pca_closer(model):
     pca = baselines.train_pca(RECIPE)
     assert model.sparsity > pca.sparsity and model.error > pca.error
+
+
+def test_a_shared_basis_has_strokes_where_one_digits_has_whole_digits(model):
+    parts = shared_parts(RECIPE, 32)
+    assert parts.nmf.bases.shape == parts.pca.bases.shape == (1, 32, 256)
+    assert parts.nmf.bases.min() >= 0 > parts.pca.bases.min()
+    wide = min(coverage(model.bases), coverage(parts.pca.bases), parts.picture_coverage)
+    assert coverage(parts.nmf.bases) < wide / 2
+    data = np.concatenate(training_pixels(RECIPE)) / 255
+    peer = PCA(32, svd_solver="full").fit(data)
+    missed = np.linalg.norm(data - peer.inverse_transform(peer.transform(data)))
+    assert parts.nmf.error > parts.pca.error == pytest.approx(missed / np.linalg.norm(data))
+
+
+def test_the_preview_fills_in_and_ends_at_the_model(model):
+    seen = []
+    with limit_cores(1):
+        watched = train_paper(RECIPE, preview=lambda bases: seen.append(bases.copy()))
+    assert np.array_equal(watched.bases, model.bases)
+    assert seen[0][0].any() and not seen[0][1:].any()
+    last = seen[-1] / seen[-1].max(axis=2, keepdims=True)
+    np.testing.assert_allclose(np.sort(last, axis=1), np.sort(model.bases, axis=1), atol=1e-6)
 
 
 def test_the_screen_and_the_command_agree(model):

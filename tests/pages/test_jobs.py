@@ -30,6 +30,17 @@ def test_identical_requests_are_computed_once():
     assert calls == [7]
 
 
+def test_a_waiting_page_draws_the_partial_results():
+    drawn = threading.Event()
+
+    def slow(preview):
+        preview("half")
+        return drawn.wait(PATIENCE)
+
+    assert jobs.watch(lambda latest: latest == "half" and drawn.set(), slow)
+    assert not jobs._previews
+
+
 def test_failures_reach_the_page_and_are_not_kept():
     attempts = itertools.count()
 

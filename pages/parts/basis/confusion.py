@@ -5,9 +5,11 @@ import math
 
 from engine.digits.evaluation import Evaluation
 from pages.parts.basis import picking, settings
-from pages.parts.basis.settings import Cell
 from pages.parts.inputs.picture_source import Source
 from pages.parts.ui import address, charts, controls
+from pages.parts.ui.settings import Setting
+
+Cell = tuple[int, int]  # the true class, and the answer
 
 BESIDE = "beside-matrix"  # the key of the container that shows a cell's pictures
 _ROOMY = 12  # classes; more get small cells
@@ -15,15 +17,19 @@ _LARGEST = 20  # classes; more get a list of the cells that are not empty
 _SHORT_NAME = 3
 
 
+def cell_setting(source: Source) -> Setting[str]:
+    return settings.OWN_CELL if source.own else settings.CELL
+
+
 def open_cell(source: Source) -> Cell | None:
-    cell = source.store.get(settings.CELL)
-    return cell if cell and max(cell) < len(source.names) else None
+    truth, is_open, answer = source.store.get(cell_setting(source)).partition(settings.BETWEEN)
+    return (int(truth), int(answer)) if is_open else None
 
 
 def show(result: Evaluation, source: Source) -> None:
     cells = _Cells(result, source)
     markup = _matrix(cells) if result.classes <= _LARGEST else _list(cells)
-    picking.show(settings.CELL, source.store, markup, reveal=BESIDE)
+    picking.show(cell_setting(source), source.store, markup, reveal=BESIDE)
     controls.segments(settings.FIGURES)
 
 
@@ -56,7 +62,7 @@ class _Cells:
         colour = charts.faded(charts.RED, 0.05 + 0.55 * math.sqrt(count / self._most_errors))
         if truth == answer:
             colour = charts.faded(charts.BLUE, 0.05 + 0.4 * rate)
-        (value,) = settings.CELL.spell(None if is_open else (truth, answer))
+        value = settings.CELL.default if is_open else f"{truth}{settings.BETWEEN}{answer}"
         style = f' style="background:{colour}"' if count else ""
         words = "" if not count else self.share(rate) if self._as_rates else count
         about = f"{count:,} of {self.names[truth]} read as {self.names[answer]}"

@@ -4,19 +4,19 @@ import streamlit as st
 
 from engine.arrays import Bytes
 from engine.digits.paper import as_ink
-from pages.parts.basis import picking, settings
+from pages.parts.basis import confusion, picking, settings
 from pages.parts.basis.experiment import Experiment
 from pages.parts.ui import pictures, text
 
 _PAGE = 25
 
 
-def show(cell: settings.Cell, chosen: Experiment) -> None:
+def show(cell: confusion.Cell, chosen: Experiment) -> None:
     truth, answer = cell
     source, model, names = chosen.source, chosen.model(), chosen.source.names
     positions = chosen.answers().in_cell(truth, answer).tolist()
     with st.container(horizontal=True, vertical_alignment="center"):
-        closed = settings.CELL, settings.CELL.default
+        closed = confusion.cell_setting(source), settings.CELL.default
         back = ":material/arrow_back:"
         st.button("Basis images", icon=back, on_click=source.store.set, args=closed)
         true, read = (text.literal(names[c]) if source.own else names[c] for c in cell)

@@ -1,7 +1,6 @@
 """The settings of the Basis screen."""
 
-import re
-from collections.abc import Sequence
+from itertools import product
 
 from pages.parts.inputs.digit_settings import (
     DATASET,
@@ -14,22 +13,10 @@ from pages.parts.inputs.digit_settings import (
     TRAIN_SIZE,
     K,
 )
-from pages.parts.ui.settings import Choice, Number, Setting, Switch
+from pages.parts.ui.settings import Choice, Number, Switch, Text
 
-Cell = tuple[int, int]  # the true class, and the answer
-
-
-class _OpenCell(Setting[Cell | None]):
-    def parse(self, texts: Sequence[str]) -> Cell:
-        if not (
-            found := re.fullmatch(r"(\d{1,3})[ _-]?read[ _-]?as[ _-]?(\d{1,3})", texts[-1].lower())
-        ):
-            raise ValueError(texts)
-        return int(found[1]), int(found[2])
-
-    def spell(self, value: Cell | None) -> list[str]:
-        return ["{}-read-as-{}".format(*value) if value else "none"]
-
+BETWEEN = "-read-as-"  # a cell's true class and its answer
+_DIGIT_CELLS = map(BETWEEN.join, product(DIGIT.options, repeat=2))
 
 TAB = Choice(
     "view",
@@ -71,7 +58,8 @@ FIGURES = Choice(
     "precision is the share of an answer that was right.",
     {"counts": "Counts", "rates": "Rates"},
 )
-CELL = _OpenCell("cell", "Open cell", None, "")
+CELL = Choice("cell", "Open cell", "none", "", dict.fromkeys(["none", *_DIGIT_CELLS], ""))
+OWN_CELL = Text(CELL.key, CELL.label, CELL.default, "", longest=20)  # held with the upload
 PICKED = Number("pick", "Test picture", 0, "", 0, 10**6)
 EXAMPLE = Number("example", "Example", 1, "Which test picture.", 1, 100)
 PARTS = Number(
