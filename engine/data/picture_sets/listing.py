@@ -75,8 +75,11 @@ def _at_most(found: Iterator[File]) -> list[File]:
 
 
 def _in_folder(folder: Path) -> Iterator[File]:
+    def refuse(error: OSError) -> None:  # or a class would go missing without a word
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}; check its permissions.")
+
     seen = set()
-    for inside, folders, names in os.walk(folder, followlinks=True):
+    for inside, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         seen.add(os.path.realpath(inside))
         folders[:] = [f for f in folders if os.path.realpath(Path(inside, f)) not in seen]
         for path in (Path(inside, name) for name in names):

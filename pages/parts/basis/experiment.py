@@ -63,6 +63,7 @@ class Experiment:
 def choose(source: Source) -> Experiment:
     own, k, shared_k = source.own, 1, settings.SHARED_K.default
     with st.sidebar:
+        # One slider or the other: the shared basis has no use for the k of each class.
         if address.get(settings.TAB) == "shared-parts":
             shared_k = picture_source.choose_k(
                 settings.SHARED_K, own.most_k_together() if own else None

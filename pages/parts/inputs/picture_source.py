@@ -117,7 +117,7 @@ def _uploaded() -> Source:
         st.caption(
             f"The folders' names become the names of the classes, of which there may be 2 to "
             f"{MAX_CLASSES}. A fifth of each class is held out for testing. The limits are "
-            f"{LIMITS}. Nothing is saved to disk, and no other visitor sees your pictures."
+            f"{LIMITS}. Nothing is extracted to disk, and no other visitor sees your pictures."
         )
         st.stop()
     (file,) = files
