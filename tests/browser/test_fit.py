@@ -175,7 +175,7 @@ def test_a_lab_report(visit, tmp_path):
     page = visit("/fit?source=upload&model=curve&log_y=true&log_line=true")
     upload(page, {"decay.csv": f"t,counts,sigma\n{rows}"})
     for words in "taken as given", "Row 6 is influential", "line through log y":
-        expect(page.locator(".remarks").first).to_contain_text(words)
+        expect(page.locator(".remarks")).to_contain_text(words)
     for used in "14 of 15", "15", "14 of 15":
         page.mouse.click(*chart_pixel(page, 4, int(counts[4])))
         expect(metric(page, "Rows used")).to_have_text(used)
@@ -187,7 +187,7 @@ def test_a_lab_report(visit, tmp_path):
     )
     formula = page.locator(".st-key-heading-method annotation").first
     assert f"({b:.4f} \\pm {covariance[1, 1] ** 0.5:.4f})" in formula.text_content()
-    handout = page.locator(".for-handout").text_content()
+    handout = page.locator(".for-handout").first.text_content()
     assert "excluded by choice: 6." in handout and "Degrees of freedom: 12" in handout
     open_tab(page, "Predict")
     page.get_by_role("tabpanel").get_by_test_id("stFileUploaderDropzoneInput").set_input_files(

@@ -37,6 +37,7 @@ def method(study: Study) -> tuple[str, str]:
         words = r"The fit $\hat y$ has the coefficients $\theta_j$ that make "
         words += f"${squares} + {penalty}$ least."
     words += " Each ± is one standard error." * has_errors
+    words += " A ? marks one too large to mean anything." * ("?" in right)
     hat = r"\hat" if len(target) == 1 else r"\widehat"
     return rf"{hat}{{{target}}} = {right}", words
 

@@ -41,6 +41,10 @@ def show(study: Study) -> None:
     left, right = st.columns([5, 2], gap="medium")
     with left:
         picture.show(study)
+        if not study.chosen.by_hand:
+            where = " under Residuals" * (study.data.X.shape[1] == 2)
+            hint = f"Click a point{where} to exclude it, and again to bring it back."
+            st.html(f'<small data-not-in-handout style="opacity:0.75">{hint}</small>')
     with right:
         fit, recipe = study.fit, study.chosen.recipe
         remarks = [*cautions(study), *_on_points(study), *study.data.account()]
@@ -60,10 +64,6 @@ def show(study: Study) -> None:
                 "the straight line."
             )
         listing.remarks(remarks)
-        if not study.chosen.by_hand:
-            where = " under Residuals" * (study.data.X.shape[1] == 2)
-            hint = f"Click a point{where} to exclude it, and again to bring it back."
-            st.html(f'<ul class="remarks" data-not-in-handout><li>{hint}</li></ul>')
 
 
 def _show_parameters(study: Study, fit: CurveFit) -> list[str]:

@@ -53,28 +53,21 @@ class Drawn:
 
 
 def drawn(study: Study) -> Drawn:
-    tests = study.tests()
-    # The study's digest stands for the tests: Cook's distance is the same at any level.
-    return jobs.compute(_drawn, study, _Tests(tests if isinstance(tests, Inference) else None))
+    (kept, excluded), tests = jobs.compute(_samples, study), study.tests()
+    distances: Floats = np.zeros(len(kept.y))
+    if isinstance(tests, Inference) and study.fit.rows >= _ROWS_A_PARAMETER * len(tests.names):
+        distances = tests.cooks_distances(kept.X, kept.y, weights_of(kept.sigma))
+    return Drawn(kept, excluded, distances > INFLUENTIAL)
 
 
-@dataclass(frozen=True)
-class _Tests:
-    tests: Inference | None
-    digest: str = "tests"
-
-
-def _drawn(study: Study, given: _Tests) -> Drawn:
+def _samples(study: Study) -> tuple[Sample, Sample]:
     data, whole = study.data, study.whole
     limit = _MOST_DRAWN if len(data.y) <= _MOST_DRAWN else _SAMPLED
     kept = Sample.of(data, plot_sample(data.X, data.y, limit), study.fit)
     gone = np.arange(0)
     if len(data.y) < len(whole.y):
         gone = np.flatnonzero(np.isin(whole.row_numbers, data.dropped[-1].rows))
-    distances: Floats = np.zeros(len(kept.y))
-    if given.tests and len(data.y) >= _ROWS_A_PARAMETER * len(given.tests.names):
-        distances = given.tests.cooks_distances(kept.X, kept.y, weights_of(kept.sigma))
-    return Drawn(kept, Sample.of(whole, gone, study.fit), distances > INFLUENTIAL)
+    return kept, Sample.of(whole, gone, study.fit)
 
 
 def dots(x: Floats, y: Floats, name: str = "Data") -> Trace:

@@ -96,7 +96,7 @@ def _show_file(study: Study, file: Upload) -> None:
         text.problem(f"{file.name}: {error}")
         return
     first = {name: values[:_ROWS_SHOWN] for name, values in columns.items()}
-    st.dataframe(first, height=250, hide_index=True)
+    st.dataframe(first, height=250 if len(new.X) > 6 else "content", hide_index=True)
     st.download_button(
         f"Download {len(new.X):,} predictions",
         partial(csv_bytes, columns),

@@ -96,7 +96,7 @@ def _show_projection(study: Study, fit: CurveFit) -> None:
         r"\Phi(p)^\top \Phi(p)\;\theta(p) = \Phi(p)^\top y"
     )
     st.markdown(
-        f"Call {searched} $p$. Once $p$ is fixed, the curve is a sum of known columns $\\Phi(p)$, "
+        f"Here $p$ stands for {searched}. Given $p$, the curve sums known columns $\\Phi(p)$, "
         "so the normal equation gives the other parameters $\\theta$ exactly. A grid of values of "
         "$p$ covers all that the spacing of the data can tell apart, and the Levenberg–Marquardt "
         "method takes the best few to their minima. That is why no starting values are needed."
