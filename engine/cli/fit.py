@@ -29,6 +29,7 @@ from engine.regression import (
 )
 
 Tests = Inference | Unavailable
+Notes = tuple[str, ...]  # on how a file was read
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,10 +58,10 @@ def run(arguments: argparse.Namespace) -> int:
         tests = model.infer(fit, data, progress=stage(progress, 0.9, 1))
     summary, lines = _summary(data, fit, tests), [_report(data, fit, tests)]
     if arguments.predict:
-        new = _new_rows(arguments.predict, given)
+        new, notes = _new_rows(arguments.predict, given)
         found = predictions(fit, tests, terms, given, new.X)
-        summary |= _prediction_summary(new, found) if arguments.json else {}
-        lines.append(_prediction_report(given, new, found))
+        summary |= _prediction_summary(new, notes, found) if arguments.json else {}
+        lines.append(_prediction_report(given, new, notes, found))
     if arguments.json:
         print_json(summary)
     else:
@@ -86,9 +87,10 @@ def _terms(arguments: argparse.Namespace, data: RegressionData) -> Terms:
     return Terms(data.target in arguments.log, logged, tuple(map(tuple, arguments.interaction)))
 
 
-def _new_rows(path: Path, data: RegressionData) -> Encoded:
+def _new_rows(path: Path, data: RegressionData) -> tuple[Encoded, Notes]:
     try:
-        return data.encode_table(load_table(path))
+        table = load_table(path)
+        return data.encode_table(table), table.notes
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
 
@@ -143,7 +145,7 @@ def _error_summary(tests: Inference) -> dict[str, object]:
     }
 
 
-def _prediction_summary(new: Encoded, found: Predictions) -> dict[str, object]:
+def _prediction_summary(new: Encoded, notes: Notes, found: Predictions) -> dict[str, object]:
     rows = []
     for index, number in enumerate(new.row_numbers.tolist()):
         row = {"row": number, "predicted": float(found.values[index])}
@@ -151,7 +153,7 @@ def _prediction_summary(new: Encoded, found: Predictions) -> dict[str, object]:
             row[f"{name}_interval"] = None if ends is None else [*map(_finite, ends[:, index])]
         rows.append(row)
     skipped = {dropped.reason: dropped.rows.tolist() for dropped in new.dropped}
-    return {"predictions": rows, "not_predicted": skipped}
+    return {"predictions": rows, "not_predicted": skipped, "prediction_notes": notes}
 
 
 def _report(data: RegressionData, fit: Fit | CurveFit, tests: Tests) -> Iterator[str]:
@@ -191,12 +193,14 @@ def _report(data: RegressionData, fit: Fit | CurveFit, tests: Tests) -> Iterator
         yield f"'{term}' " + (f"follows from {', '.join(sources)}." if sources else "is constant.")
 
 
-def _prediction_report(data: RegressionData, new: Encoded, found: Predictions) -> Iterator[str]:
+def _prediction_report(
+    data: RegressionData, new: Encoded, notes: Notes, found: Predictions
+) -> Iterator[str]:
     yield ""
     yield f"Predictions of '{data.target}'" + ", with 95% intervals" * (
         found.confidence is not None
     )
-    yield from new.account()
+    yield from (*new.account(), *notes)
     columns = {name: [f"{v:.7g}" for v in values] for name, values in found.columns().items()}
     yield from _table(["row", *map(str, new.row_numbers)], columns)
 

@@ -5,7 +5,7 @@ Levenberg–Marquardt with Kaufman's Jacobian takes each to its minimum.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Self
@@ -23,6 +23,7 @@ STEP = 1e-20  # f′(p) is Im f(p + i · STEP) / STEP, with no subtraction to lo
 _GRID_ROWS, _FINE_ROWS, _SAMPLED_ROWS = 128, 4000, 20_000
 _GRID_CELLS = 2**15  # stays in the processor's cache
 _STARTS_A_PARAMETER = 3
+_EVEN_SHARE = 0.9
 _INDEPENDENT = 1e-8  # a column with less than this share left adds only its rounding
 _FAINT = 1e-100
 _ROUGH, _FINAL = (1e-6, 30), (1e-15, 100)  # the tolerance, and the most evaluations
@@ -126,8 +127,10 @@ def search(shape: Shape, points: Points, progress: Progress) -> tuple[Floats, Fl
         coarse, fine = points.pooled(_GRID_ROWS), points.pooled(_FINE_ROWS)
         groups = shape.candidates(coarse.u, coarse.y)
     else:
-        coarse = fine = points.sampled(_SAMPLED_ROWS)
-        weights = points.roots**2
+        # A few rows of vast weight would hide the period that all the others show.
+        even = replace(points, roots=points.roots.clip(max=np.quantile(points.roots, _EVEN_SHARE)))
+        coarse, fine = even.sampled(_SAMPLED_ROWS), points.sampled(_SAMPLED_ROWS)
+        weights = even.roots**2
         centred = points.y - np.average(points.y, weights=weights)
         groups = shape.candidates(points.u, centred * weights)
     rough, closer, whole = (Projection(shape, each) for each in (coarse, fine, points))

@@ -64,6 +64,8 @@ def with_error(value: float, error: float) -> str:
 
 
 def _name(words: str) -> str:
+    if "=" in words:  # a category's level, which is 1 or 0
+        return f"[{tex.name(words)}]"
     return rf"\ln {tex.name(words[3:])}" if words.startswith("ln ") else tex.name(words)
 
 

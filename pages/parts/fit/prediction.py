@@ -90,7 +90,7 @@ def _show_file(study: Study, file: Upload) -> None:
     given = study.chosen.data
     workspace.held(file.name, partial(workspace.current().replace, _KIND, []))
     try:
-        new = jobs.compute(_encode, file, given, megabytes=table_megabytes(file.content))
+        new, notes = jobs.compute(_encode, file, given, megabytes=table_megabytes(file.content))
         columns = _columns(given, new, _predict(study, new.X))
     except InputError as error:
         text.problem(f"{file.name}: {error}")
@@ -105,11 +105,14 @@ def _show_file(study: Study, file: Upload) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-    listing.remarks(new.account())
+    listing.remarks([*new.account(), *notes])
 
 
-def _encode(file: Upload, data: RegressionData, progress: Progress) -> Encoded:
-    return data.encode_table(read_table(file.content, progress=progress))
+def _encode(
+    file: Upload, data: RegressionData, progress: Progress
+) -> tuple[Encoded, tuple[str, ...]]:
+    table = read_table(file.content, progress=progress)
+    return data.encode_table(table), table.notes
 
 
 def _columns(data: RegressionData, new: Encoded, found: Predictions) -> dict[str, Any]:
