@@ -5,20 +5,20 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.inputs.excluded_rows import EXCLUDED, MOST
+from pages.parts.inputs import excluded_rows
 from pages.parts.inputs.regression_data import Chosen
 from pages.parts.ui import component
 
 
 def rows(chosen: Chosen) -> tuple[int, ...]:
     # Where a click removes a point, the numbers of the others shift.
-    return () if chosen.by_hand else chosen.store.get(EXCLUDED)
+    return () if chosen.by_hand else excluded_rows.get(chosen.store)
 
 
 def offer_return(chosen: Chosen) -> None:
     count = len(rows(chosen))
     label = "Bring back the excluded row" if count == 1 else f"Bring back {count} excluded rows"
-    restore = partial(chosen.store.set, EXCLUDED, ())
+    restore = partial(excluded_rows.put, chosen.store, ())
     st.sidebar.button(label, "bring-back", icon=":material/undo:", on_click=restore)
 
 
@@ -26,11 +26,8 @@ def attach(container_key: str, chosen: Chosen) -> None:
     """Listen on the chart in that container, whose points carry their rows as `customdata`."""
     if chosen.by_hand:
         return
-
-    def take(numbers: list[int]) -> None:
-        chosen.store.set(EXCLUDED, tuple(sorted(map(int, numbers[:MOST]))))
-
+    take = partial(excluded_rows.put, chosen.store)
     data = {"container": container_key, "excluded": list(rows(chosen))}
-    key = f"{chosen.store.widget_key(EXCLUDED)}-{container_key}"
+    key = f"{chosen.store.widget_key(excluded_rows.EXCLUDED)}-{container_key}"
     with st.container(key="unseen"):
         component.show(Path(__file__), key, data, take, False)

@@ -1,23 +1,18 @@
 """The rows that the visitor has left out of a fit, by their numbers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
 
-from pages.parts.ui.settings import Setting
+from pages.parts.ui.settings import Text
+from pages.parts.ui.store import Store
 
-MOST = 500
-
-
-@dataclass(frozen=True, eq=False)
-class RowNumbers(Setting[tuple[int, ...]]):
-    def parse(self, texts: Sequence[str]) -> tuple[int, ...]:
-        numbers = {int(text) for text in texts[-1].split(",") if text}
-        if len(numbers) > MOST or not all(0 < number < 2**31 for number in numbers):
-            raise ValueError(texts)
-        return tuple(sorted(numbers))
-
-    def spell(self, value: tuple[int, ...]) -> list[str]:
-        return [",".join(map(str, value))]
+_MOST = 500
+EXCLUDED = Text("exclude", "Excluded rows", "", "", longest=10 * _MOST)
 
 
-EXCLUDED = RowNumbers("exclude", "Excluded rows", (), "")
+def get(store: Store) -> tuple[int, ...]:
+    return tuple(sorted({int(number) for number in re.findall(r"\d{1,9}", store.get(EXCLUDED))}))
+
+
+def put(store: Store, numbers: Iterable[int]) -> None:
+    store.set(EXCLUDED, ",".join(map(str, sorted([*map(int, numbers)][:_MOST]))))

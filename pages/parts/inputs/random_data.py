@@ -52,7 +52,7 @@ def choose() -> Recipe:
     with st.sidebar:
         about = "Draw other random points from the same truth."
         if st.button("New data", icon=":material/casino:", help=about, width="stretch"):
-            address.current().remember(EXCLUDED, ())
+            address.current().remember(EXCLUDED, "")
             address.put(SEED, (address.get(SEED) + 1) % (MAX_SEED + 1))
         controls.steps(ROWS)
         for setting in NOISE, SLOPE, INTERCEPT:
