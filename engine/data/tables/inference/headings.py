@@ -29,7 +29,7 @@ def names(header: list[Row], body: list[Row], spaced: bool) -> Row:
     aligned = [_aligned(row, body, spaced) for row in header]
     *upper, lowest = (row + [""] * (max(map(len, aligned)) - len(row)) for row in aligned)
     # The name of a group is written once, above its first column.
-    groups: list[Row] = [list(accumulate(row, lambda left, cell: cell or left)) for row in upper]
+    groups = [list(accumulate(row, _own_or_left)) for row in upper]
     counts = Counter(lowest)
     named = []
     for j, own in enumerate(lowest):
@@ -106,6 +106,10 @@ def are_numbers(row: Row, following: list[Row], numeric: list[int]) -> bool:
 def commonest(widths: list[int]) -> int:
     counts = Counter(widths)
     return max(counts, key=lambda width: (counts[width], width))
+
+
+def _own_or_left(left: str, own: str) -> str:
+    return own or left
 
 
 def _numbers(cells: Row) -> list[float]:

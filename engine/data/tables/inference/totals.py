@@ -13,7 +13,8 @@ from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.spelling import folded
 
 _TOTAL = (
-    r"(?:.{0,25}[ (])?(?:sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|insgesamt|جمع|مجموع|المجموع"
+    r"(?:.{0,25}[ (])?(?:sub-?)?(?:totals?|totale|totaal|sum"
+    r"|summe|gesamt|insgesamt|جمع|مجموع|المجموع"
     r"|итого|всего|合计|合計)(?:[ :)].{0,25})?"
 )
 _WHOLE = "all(?: .*)?|overall|world|کل"
