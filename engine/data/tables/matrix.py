@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.tables.columns import Column
 from engine.data.tables.description import Kind, Role
-from engine.data.tables.inference.roles import REASONS
+from engine.data.tables.inference.roles import NOTES, REASONS
 from engine.data.tables.selection import usable_rows
 from engine.data.tables.table import Table
 from engine.data.tables.values.spelling import is_value, listed, quoted, tidy
@@ -45,7 +45,7 @@ def as_matrix(table: Table) -> Matrix:
     """
     first = table.columns[0] if table.columns else None
     labels = first if first and _names_rows(first, table) else None
-    unwanted = (REASONS[Role.IGNORED], "notes beside the table")
+    unwanted = (REASONS[Role.IGNORED], NOTES)
     used = [
         column
         for column in table.columns

@@ -10,7 +10,7 @@ from engine.data.observations import Dropped, Encoded, Input, RegressionData
 from engine.data.tables import limits
 from engine.data.tables.columns import Column, read_column
 from engine.data.tables.description import Kind, Role
-from engine.data.tables.inference.roles import uncertain_of
+from engine.data.tables.inference.roles import DATES, MIXED, uncertain_of
 from engine.data.tables.table import Table
 from engine.data.tables.values.dates import CLOCKS
 from engine.data.tables.values.spelling import counted, folded, listed, quoted
@@ -193,7 +193,7 @@ def default_features(table: Table, target: str, spread: str | None = None) -> li
     usual = [column for column in others if not column.left_out]
     if any(len(column.levels) != 1 for column in usual):
         return usual
-    dates = [c for c in others if c.left_out == "dates" and (_values(c) > 0).any()]
+    dates = [c for c in others if c.left_out == DATES and (_values(c) > 0).any()]
     # A date and a time in two columns are one moment.
     clocks = [column for column in dates[1:] if column.format in CLOCKS][:1]
     return dates[:1] + clocks * (dates[0].format not in CLOCKS) if dates else usual
@@ -220,7 +220,7 @@ def _check_numbers(column: Column, use: str, table: Table) -> None:
         raise InputError(f"The {use} {name} {holds}; {remedy}.")
     if column.problem:
         raise InputError(column.problem)
-    if column.left_out.startswith("mixes"):
+    if column.left_out.startswith(MIXED):
         raise InputError(f"The {use} {name} {column.left_out}; correct those cells.")
 
 

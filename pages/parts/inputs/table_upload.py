@@ -28,7 +28,7 @@ from pages.parts.ui.settings import Choice, Choices
 from pages.parts.ui.store import Store
 from pages.parts.ui.workspace import Upload
 
-FILE_TYPES = ["csv", "tsv", "tab", "txt", "dat", "data", "xlsx", "xlsm", "xlsb", "xls", "ods"]
+_FILE_TYPES = ["csv", "tsv", "tab", "txt", "dat", "data", "xlsx", "xlsm", "xlsb", "xls", "ods"]
 _EXPLAINED_TYPES = ["sav", "dta"]  # taken only to say what to do with them
 _KIND = "table"
 _PASTED = "Pasted table"
@@ -113,7 +113,7 @@ def _uploader(label: str) -> None:
         _KIND,
         label,
         partial(workspace.current().replace, _KIND),
-        type=FILE_TYPES + _EXPLAINED_TYPES,
+        type=_FILE_TYPES + _EXPLAINED_TYPES,
         help="A row for each observation. The file stays in memory and is shown to nobody else.",
     )
 

@@ -39,7 +39,7 @@ def describe(
     count = len(grid.columns[0]) if last_row else extent.count_rows(grid)
     if not count:
         raise InputError("The file has no rows of data; it needs rows of numbers below a header.")
-    ends_early = bool(last_row) or any(
+    ends_early = last_row == layout.first_row + count - 1 or any(
         len(c) > count and c[count:].filled.any() for c in grid.columns
     )
     for index, cells in enumerate(grid.columns):
@@ -83,23 +83,13 @@ def _kinds(
     source: Source, layout: Layout, grid: Grid, given: Overrides, progress: Progress
 ) -> tuple[list[Field], list[Cells]]:
     """A field for each column that has a name or cells."""
+    every = zip(layout.columns, layout.headings, grid.columns, strict=True)
     found = [
-        (position, heading[:_NAME_CHARACTERS], cells)
-        for position, heading, cells in zip(
-            layout.columns, layout.headings, grid.columns, strict=True
-        )
+        (position, heading, cells)
+        for position, heading, cells in every
         if heading or cells.sample()
     ]
-    grid.columns.clear()
-    names = [heading or f"column {at - layout.columns[0] + 1}" for at, heading, _ in found]
-    if (
-        layout.header_rows
-        and found
-        and not found[0][1]
-        and roles.are_years(found[0][2].as_numbers("."))
-    ):
-        names[0] = "year"
-    names = distinct(names)
+    names = _names(found, layout)
     for name in given.names:
         if folded(name) not in map(folded, names):
             raise InputError(f"There is no column {quoted(name)}; choose from {listed(names)}.")
@@ -109,10 +99,8 @@ def _kinds(
         progress(len(fields) / len(names), "Reading the columns")
         kind = given_for(name, given.kinds, names) or kinds.guess_kind(name, cells)
         field = Field(name, position, kind)
-        if (
-            position in source.uncomputed
-            and not len(cells.texts)
-            and not np.nansum(abs(cells.numbers))
+        if position in source.uncomputed and not (
+            len(cells.texts) or (abs(cells.numbers) > 0).any()
         ):
             problem = (
                 f"Column {quoted(name)} holds formulas without saved values; open the workbook "
@@ -129,6 +117,16 @@ def _kinds(
             )
         fields.append(replace(field, fill_down=fill_down))
     return fields, [cells for _, _, cells in found]
+
+
+def _names(found: list[tuple[int, str, Cells]], layout: Layout) -> list[str]:
+    names = []
+    for position, heading, cells in found:
+        is_index = bool(layout.header_rows) and not heading and position == found[0][0]
+        if is_index and roles.are_years(cells.as_numbers(".")):
+            heading = "year"
+        names.append(heading[:_NAME_CHARACTERS] or f"column {position - layout.columns[0] + 1}")
+    return distinct(names)
 
 
 def _formats(
@@ -213,10 +211,10 @@ def _roles(
         role = given_for(field.name, given.roles, names)
         if role is None and given_for(field.name, given.kinds, names) is Kind.CATEGORY:
             role = field.role  # whoever declares a category means to use it
-        if role is not None or "formulas" in field.problem:
-            judged.append(
-                replace(field, role=role or field.role, left_out=roles.REASONS[role or field.role])
-            )
+        if role is None and field.problem and not columns[j].filled.any():
+            role = field.role  # formulas without values must not pass for an empty column
+        if role is not None:
+            judged.append(replace(field, role=role, left_out=roles.REASONS[role]))
             continue
         is_numbered = (
             field.name.startswith("column ")

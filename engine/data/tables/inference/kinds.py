@@ -70,29 +70,28 @@ def _are_measured(cells: Cells) -> bool:
 
 
 def _looks_like_dates(name: str, cells: Cells, sample: list[str]) -> bool:
-    if not sample:
-        return False
-    if all(cell.isdecimal() or not spelling.is_value(cell) for cell in sample[:3]) or not len(
-        cells.texts
-    ):
-        digits = [spelling.plain(cell) for cell in sample if spelling.is_value(cell)]
-        is_named = bool(_DATE_NAME.fullmatch(spelling.folded(name)))
-        if digits and all(map(_PACKED_DATE.fullmatch, digits)):
-            # One number in ten could pass for a month, so it takes several.
-            dates = read_dates(
-                arrow.from_list(digits), "jalali" if digits[0] < "15" else "year-first"
-            )
-            return not np.isnan(dates).any() and (
-                is_named or len(set(digits)) > 11 - len(digits[0])
-            )
-        if is_named and _are_day_numbers(cells):
-            return True
+    is_named = bool(_DATE_NAME.fullmatch(spelling.folded(name)))
+    if _are_packed_dates(sample, is_named) or (is_named and _are_day_numbers(cells)):
+        return True
     if not len(cells.texts):
         return False
     seasons = [_SEASON.fullmatch(cell) for cell in sample]  # 2005-06 is no June before 2006-07
     if len(set(sample)) > 1 and all(s and (int(s[1]) + 1) % 100 == int(s[2]) for s in seasons):
         return False
     return 2 * sum(map(spelling.is_date, sample)) > len(sample)
+
+
+def _are_packed_dates(sample: list[str], is_named: bool) -> bool:
+    """Such as 20241101 and 202411."""
+    values = (spelling.plain(cell) for cell in sample if spelling.is_value(cell))
+    if not all(map(_PACKED_DATE.fullmatch, values)):
+        return False
+    digits = sorted({*map(spelling.plain, filter(spelling.is_value, sample))})
+    # One number in ten could pass for a month, so it takes several, and more if they are short.
+    if not digits or not (is_named or len(digits) + len(digits[0]) > 11):
+        return False
+    format = "jalali" if digits[0] < "15" else "year-first"
+    return not np.isnan(read_dates(arrow.from_list(digits), format)).any()
 
 
 def _are_day_numbers(cells: Cells) -> bool:
@@ -119,14 +118,11 @@ def date_format(cells: Cells, name: str = "") -> tuple[str, str]:
     readings.pop("clock", None)
     if all(cell.count(".") == 2 for cell in sample[:3]) and "day-first" in readings:
         readings.pop("month-first", None)  # nobody puts the month first between points
+    usual, *rivals = readings
     # 13/11/24 seldom has its year first, and Nov-24 seldom lacks one.
     has_day = len(re.findall(r"\d+|[^\W\d]+", sample[0])) > 2
-    usual, *rivals = sorted(
-        readings,
-        key=lambda order: (
-            has_day and order == "year-first" and _differ(readings, order, [*readings][-1])
-        ),
-    )
+    if has_day and usual == "year-first" and rivals and _differ(readings, usual, rivals[-1]):
+        usual, *rivals = *rivals, usual
     for rival in (rival for rival in rivals if _differ(readings, usual, rival)):
         is_swap = "year-first" not in (usual, rival)
         if is_swap or 4 * _step(readings[rival]) < _step(readings[usual]):

@@ -19,6 +19,7 @@ REASONS = {
     Role.UNCERTAINTY: "an uncertainty, which can weight the fit",
     Role.IGNORED: "ignored",
 }
+MIXED, NOTES, DATES = "mixes numbers with text", "notes beside the table", "dates"
 _USUAL_LEVELS = 60  # a category with more is used only when asked for
 _MOSTLY = 0.7
 _IDENTIFIER = re.compile(
@@ -55,11 +56,11 @@ def guess_role(
     if field.kind is Kind.EMPTY:
         return Role.IGNORED, "empty"
     if field.kind is Kind.DATE:
-        return Role.IGNORED, "dates"
+        return Role.IGNORED, DATES
     if field.kind is Kind.TEXT:
         return Role.IGNORED, f"free text (over {MAX_CATEGORIES} values)"
     if is_unnamed and not is_first and 2 * count <= len(cells):
-        return Role.IGNORED, "notes beside the table"
+        return Role.IGNORED, NOTES
     if values is None:
         levels = labels.read_labels(cells, field.format, field.missing)
         count, many = int(np.count_nonzero(~np.isnan(levels.codes))), len(levels.levels)
@@ -74,7 +75,7 @@ def guess_role(
     ):
         words = [word for word in cells[strays].sample() if not spelling.is_bound(word)]
         if len(set(words)) > 3:
-            return Role.IGNORED, f"mixes numbers with text such as {quoted(words[0])}"
+            return Role.IGNORED, f"{MIXED} such as {quoted(words[0])}"
     if len(cells) > 8 and count < (1 - _MOSTLY) * len(cells):
         return Role.IGNORED, "mostly empty"
     return Role.VARIABLE, ""
