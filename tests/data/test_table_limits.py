@@ -3,6 +3,7 @@ import pytest
 from engine import InputError
 from engine.data.tables import limits, load_table, read_table, select
 from engine.data.tables.files import text
+from engine.data.tables.values import cells
 
 
 def test_a_large_file_is_refused_unread(tmp_path):
@@ -58,5 +59,14 @@ def test_a_file_read_in_blocks_gives_what_it_gives_whole(monkeypatch, end):
 
 def test_running_out_of_memory_is_a_message(monkeypatch):
     monkeypatch.setattr(limits, "_SPARE_BYTES", 2**60)
+    monkeypatch.setattr(limits, "_BYTES_A_CELL", 2**60)
     with pytest.raises(InputError, match="not enough free memory"):
         read_table(b"x,y\n1,2\n2,3\n")
+
+
+def test_numbers_are_the_same_once_their_text_is_let_go(monkeypatch):
+    monkeypatch.setattr(cells, "_KEPT_BYTES", 0)
+    rows = [f"{n} kg;{n},5" for n in range(3000)] + ["<5;1", "NA;1", "1,250 kg;2"]
+    data = select(read_table("\n".join(["x;y", *rows]).encode()))
+    assert data.X[:, 0].tolist() == [*range(3000), 1.25]
+    assert "Column 'x' is in 'kg'." in data.notes and "'<5'" in data.dropped[0].reason

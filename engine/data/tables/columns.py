@@ -16,7 +16,6 @@ from engine.data.tables.values.spelling import listed, quoted
 from engine.data.timeline import EPOCH, Calendar, Timeline
 
 _SECONDS = [(datetime.datetime(year, 1, 1) - EPOCH).total_seconds() for year in (2, 9999)]
-_KEPT_BYTES = 2**20  # of text in a column of numbers, beyond which only the numbers are kept
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -65,9 +64,6 @@ def _numbers(column: Column, cells: Cells) -> Column:
         elif parsed.doubt and column.format not in parsed.doubt.example:
             whole = parsed.doubt.example.replace(",", "").replace(".", "")
             notes.append(f"has {quoted(parsed.doubt.example)}, read as {whole}")
-        if cells.texts.nbytes > _KEPT_BYTES:
-            words = cells[np.flatnonzero(unreadable)].texts
-            column = replace(column, cells=Cells(values, unreadable, words))
     if column.missing:
         codes = read_numbers(arrow.from_list(list(column.missing))).values
         if (is_code := np.isin(values, codes)).any():

@@ -1,5 +1,6 @@
 """How large a table may be. At any of these limits, reading and fitting stay under 2 GB."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,7 +17,7 @@ MAX_SHEET_CELLS = 12_500_000
 MAX_SHEET_MEGABYTES = 1_200  # of memory, for the process that opens a workbook
 MAX_UNPACKED_MEGABYTES = 600
 MAX_CATEGORIES = 200
-_SPARE_BYTES = 100 * 10**6
+_SPARE_BYTES, _BYTES_A_CELL = 100 * 10**6, 100
 FILE_LIMIT = SizeLimit(
     MAX_FILE_MEGABYTES,
     "The table",
@@ -37,9 +38,9 @@ def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
             )
 
 
-def check_memory() -> None:
+def check_memory(cells: int) -> None:
     """Raise `MemoryError` while some is left: at the very end, a library may abort the process."""
-    np.empty(_SPARE_BYTES, np.uint8)
+    np.empty(min(_SPARE_BYTES, _BYTES_A_CELL * cells), np.uint8)
 
 
 @contextmanager
@@ -47,7 +48,8 @@ def explaining_memory() -> Iterator[None]:
     """A table within the limits can still be too much while others are held."""
     try:
         yield
-    except MemoryError:
+    except MemoryError as error:
+        traceback.clear_frames(error.__traceback__)  # they hold what was read so far
         raise InputError(
             "There is not enough free memory for this table; use fewer rows or columns, or try "
             "again when other large tables have been removed."

@@ -185,8 +185,7 @@ def _read(opened: tuple[Source, Cut], given: Overrides, identity: str, progress:
     del opened, cut  # they hold the whole file
     with np.errstate(all="ignore"):  # a sum or a distance that overflows is no evidence
         description = describe(source, layout, grid, given, stage(progress, _CUT, 1))
-    # Text takes more room than numbers, so it goes as they come.
-    columns = tuple(read_column(field, grid.columns.pop(0)) for field in description.fields)
+    columns = tuple(map(read_column, description.fields, grid.columns))
     totals = [row - description.layout.first_row for row in description.skipped_rows]
     reason = "totals or other summary" if given.skipped_rows is None else "skipped as asked"
     unusable = {"wrong number of cells": grid.misshapen, reason: totals}

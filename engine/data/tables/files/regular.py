@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from engine.arrays import Floats
 from engine.data.tables.files.source import Row
@@ -48,7 +49,10 @@ class Columns:
         numeric: dict[str | None, Any] = {self.mark: pa.float64(), "": pa.int64()}
         self._types = [numeric.get(mark, _TEXT) for mark in marks]
         self._numbers = [None if kind == _TEXT else np.empty(most_rows) for kind in self._types]
-        self._texts: list[list[tuple[int, Any]]] = [[] for _ in marks]
+        # One growing buffer a column: pieces would leave the heap full of holes.
+        self._texts = [bytearray() for _ in marks]
+        self._lengths: dict[int, NDArray[np.int32]] = {}
+        self._most_rows = most_rows
 
     def add(self, block: bytes | memoryview, separator: str, rows: int) -> bool:
         """Returns False, and adds nothing, unless the block is regular and has so many rows."""
@@ -59,26 +63,27 @@ class Columns:
         table = self._read(owned, separator, self._types)
         if table is None or len(table) != rows:
             return False
-        for numbers, texts, column in zip(self._numbers, self._texts, table.columns, strict=True):
+        new = slice(self.rows, self.rows + rows)
+        for j, (numbers, column) in enumerate(zip(self._numbers, table.columns, strict=True)):
             if numbers is not None:
-                numbers[self.rows : self.rows + rows] = _floats(column)
+                numbers[new] = _floats(column)
             if column.type == _TEXT:
-                texts.append((self.rows, Cells.of(texts=_joined(column.cast(pa.string())))))
+                texts = _joined(column.cast(pa.string()))
+                if j not in self._lengths:
+                    self._lengths[j] = np.zeros(self._most_rows, np.int32)
+                self._lengths[j][new] = arrow.to_numpy(pc.binary_length(texts), np.int32)
+                self._texts[j] += arrow.content(texts)
         self.rows += rows
         return True
 
     def finish(self) -> list[Cells]:
-        return [self._cells(numbers, self._texts.pop(0)) for numbers in self._numbers]
-
-    def _cells(self, numbers: Floats | None, parts: list[tuple[int, Cells]]) -> Cells:
-        if not parts and numbers is not None:
-            return Cells.of(numbers[: self.rows])
-        is_text = np.zeros(self.rows, bool)
-        for start, part in parts:
-            is_text[start : start + len(part)] = part.is_text
-        known = np.broadcast_to(np.nan, self.rows) if numbers is None else numbers[: self.rows]
-        texts = pa.concat_arrays([arrow.from_list([]), *(part.texts for _, part in parts)])
-        return Cells(known, is_text, texts)
+        columns = []
+        for j, numbers in enumerate(self._numbers):
+            text, lengths = bytes(self._texts.pop(0)), self._lengths.pop(j, None)
+            texts = None if lengths is None else arrow.from_lengths(text, lengths[: self.rows])
+            known = np.broadcast_to(np.nan, self.rows) if numbers is None else numbers[: self.rows]
+            columns.append(Cells.of(known, texts))
+        return columns
 
     def _read(self, text: Any, separator: str, types: list[Any]) -> Any:
         named = {str(index): kind for index, kind in enumerate(types)}

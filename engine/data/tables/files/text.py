@@ -63,7 +63,7 @@ def _cut(
     misshapen: dict[int, Row] = {}
     for block, lines in blocks:
         progress(columns.rows / max(most, 1), "Reading the rows")
-        limits.check_memory()
+        limits.check_memory(lines * layout.width)
         left = most - columns.rows
         is_plain = suits_arrow and len(layout.columns) == layout.width and lines <= left
         if is_plain and columns.add(block, separator, lines):

@@ -42,8 +42,8 @@ def describe(
     ends_early = last_row == layout.first_row + count - 1 or any(
         len(c) > count and c[count:].filled.any() for c in grid.columns
     )
-    for index, cells in enumerate(grid.columns):
-        grid.columns[index] = cells[:count]
+    for index in range(len(grid.columns)):
+        grid.columns[index] = grid.columns[index][:count]
 
     fields, columns = _kinds(source, layout, grid, given, progress)
     fields = _formats(fields, columns, grid.mark, source.separator, given)
@@ -94,11 +94,15 @@ def _kinds(
         if folded(name) not in map(folded, names):
             raise InputError(f"There is no column {quoted(name)}; choose from {listed(names)}.")
     fields: list[Field] = []
-    for name, (position, _, cells) in zip(names, found, strict=True):
-        check_memory()
+    columns = []
+    grid.columns.clear()  # text takes more room than numbers, so it goes as they come
+    for name in names:
+        position, _, cells = found.pop(0)
+        check_memory(len(cells))
         progress(len(fields) / len(names), "Reading the columns")
         kind = given_for(name, given.kinds, names) or kinds.guess_kind(name, cells)
         field = Field(name, position, kind)
+        columns.append(cells := cells.condensed() if kind is Kind.NUMBER else cells)
         if position in source.uncomputed and not (
             len(cells.texts) or (abs(cells.numbers) > 0).any()
         ):
@@ -116,7 +120,7 @@ def _kinds(
                 is_leading and kind in (Kind.CATEGORY, Kind.DATE) and kinds.is_grouped(cells)
             )
         fields.append(replace(field, fill_down=fill_down))
-    return fields, [cells for _, _, cells in found]
+    return fields, columns
 
 
 def _names(found: list[tuple[int, str, Cells]], layout: Layout) -> list[str]:

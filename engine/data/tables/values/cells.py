@@ -1,6 +1,6 @@
 """One column of a file, before anything is known of what it means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -18,13 +18,14 @@ Array = TypeVar("Array", bound=NDArray[Any])
 
 _NO_TEXTS = arrow.from_list([])
 _SAMPLE = 100
+_KEPT_BYTES, _KEPT_TEXTS = 2**20, 1_000
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
     """A row holds a number that the file left no doubt about, or text, or nothing."""
 
-    numbers: Floats  # NaN in the other rows
+    numbers: Floats  # NaN in empty rows; in those with text, NaN or its number
     is_text: Bools
     texts: Texts  # of the rows that hold text
 
@@ -67,11 +68,26 @@ class Cells:
             return self.numbers
         if len(self.texts) == len(self):
             return self.parsed.reading(mark)
+        if np.array_equal(self.numbers[self.is_text], self.parsed.reading(mark), equal_nan=True):
+            return self.numbers
         return self.spread(self.parsed.reading(mark), self.numbers.copy())
+
+    def condensed(self) -> "Cells":
+        """For a long column of numbers: without the texts that are now plain numbers."""
+        if self.texts.nbytes <= _KEPT_BYTES:
+            return self
+        parsed = self.parsed
+        kept = parsed.reading(",") != parsed.values  # in doubt, or no number
+        kept[:_KEPT_TEXTS] = True
+        is_text = self.spread(kept, np.zeros(len(self), bool))
+        cells = Cells(self.as_numbers("."), is_text, arrow.keep(self.texts, kept))
+        doubt = parsed.doubt and replace(parsed.doubt, with_comma=parsed.doubt.with_comma[kept])
+        vars(cells)["parsed"] = replace(parsed, values=parsed.values[kept], doubt=doubt)
+        return cells
 
     def as_texts(self) -> "Cells":
         """The same cells with their numbers written out."""
-        is_number = ~np.isnan(self.numbers)
+        is_number = ~np.isnan(self.numbers) & ~self.is_text
         if not is_number.any():
             return self
         known = self.numbers[is_number]
