@@ -85,6 +85,17 @@ def _store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
     return (types.void(array, types.intp, value), emit) if array.layout == "C" else None
 
 
+def _total(typing: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        value, count, index = values[0], vector.count, ir.IntType(32)
+        while count := count // 2:  # add the upper half to the lower
+            halves = (ir.VectorType(index, count)(list(range(at, at + count))) for at in (0, count))
+            value = builder.fadd(*[builder.shuffle_vector(value, value, half) for half in halves])
+        return builder.extract_element(value, index(0))
+
+    return vector.dtype(vector), emit
+
+
 def _elementwise(operation: Callable[[Any, Any, Any], Any]) -> Any:
     """An operation on two operands, of which one may be a plain number."""
 
@@ -121,4 +132,5 @@ for _name in ("add", "sub", "mul", "truediv"):
 
 load = intrinsic(_load)
 store = intrinsic(_store)
+total = intrinsic(_total)  # the sum of the lanes
 maximum = _elementwise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))

@@ -20,12 +20,13 @@ _CUT = 0.5
 
 @dataclass(frozen=True)
 class Iterate:
-    """The factors after an iteration, the half-step that gave W, and ‖A − WH‖²."""
+    """An iteration's factors, the half-step that gave W, ‖A − WH‖², and what is lowered."""
 
     w: Floats  # Wᵀ
     h: Floats
     for_w: HalfStep
     squared_error: float
+    objective: float
 
 
 def iterate(
@@ -42,31 +43,35 @@ def iterate(
     `extrapolate`, a step that raises the error is undone, and the same iterate is yielded again.
     `rng` picks the samples that revive dead components.
     """
-    m, n = problem.data.shape
     for_w, w = problem.for_w.prepare(h, w, rng)
     h = for_w.fixed
-    current = Iterate(w, h, for_w, problem.squared_error(for_w, w))
+    current = _measured(problem, for_w, w)
     w_ahead, h_ahead = w, h
     momentum, ceiling = _FIRST_MOMENTUM, 1.0
     extrapolating = False  # the first step, away from an arbitrary start, is no guide to the second
     while True:
         yield current
         for_h, h_ahead = problem.for_h.prepare(w_ahead, h_ahead, rng)
-        h_new = update(for_h.gram, for_h.cross, h_ahead, m)
+        h_new = update(for_h.gram, for_h.cross, h_ahead, problem.for_h.products.depth)
         h_ahead = _extrapolated(h, h_new, momentum) if extrapolating else h_new
         for_w, w_ahead = problem.for_w.prepare(h_ahead, for_h.fixed, rng)
-        w_new = update(for_w.gram, for_w.cross, w_ahead, n)
-        error = problem.squared_error(for_w, w_new)
-        if extrapolating and error > current.squared_error:
+        w_new = update(for_w.gram, for_w.cross, w_ahead, problem.for_w.products.depth)
+        reached = _measured(problem, for_w, w_new)
+        if extrapolating and reached.objective > current.objective:
             # Go back and take a plain step, so the error that is reported never rises.
             w_ahead, h_ahead = w, h = current.w, current.h
             momentum, ceiling, extrapolating = momentum * _CUT, momentum, False
             continue
-        current = Iterate(w_new, for_w.fixed, for_w, error)
+        current = reached
         w_ahead = _extrapolated(w, w_new, momentum) if extrapolating else w_new
         h_ahead = for_w.fixed
         w, h, extrapolating = w_new, h_new, extrapolate
         momentum, ceiling = min(momentum * _GROWTH, ceiling), min(ceiling * _CEILING_GROWTH, 1.0)
+
+
+def _measured(problem: Problem, for_w: HalfStep, w: Floats) -> Iterate:
+    error = problem.squared_error(for_w, w)
+    return Iterate(w, for_w.fixed, for_w, error, problem.objective(for_w, w, error))
 
 
 @kernel

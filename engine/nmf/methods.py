@@ -33,8 +33,8 @@ class Method:
     update : callable
         `update(gram, cross, x, depth)` returns the next value of one factor, as a new
         non-negative array of x's shape and dtype. For H, `gram` is WᵀW (k × k), `cross` is WᵀA
-        (k × n), `x` is H and `depth` is m, the length of the sums behind `cross`. For W, the
-        problem is transposed.
+        (k × n), `x` is H and `depth` is m, the length of the sums behind `cross` (for sparse A,
+        the length that would cost as much). For W, the problem is transposed.
     extrapolates : bool
         Whether `factorize` extrapolates its steps by default.
     descends : bool, default True

@@ -3,20 +3,24 @@
 Both factors are held with one component a row (Wᵀ and H), so that one code serves either.
 """
 
+from __future__ import annotations
+
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernels.matmul import multiply, pack
-from engine.kernels.threads import blocks
+from engine.kernels.jit import vector_kernel
+from engine.nmf.data import Data, Sparse, Values, dense
+from engine.nmf.products import Cells, products, sum_of_squares
 from engine.nnls.coordinate import coordinate_descent
 
 # The error found from small products is uncertain by this many roundings of ‖A‖².
 _ROUNDINGS = 8
 # It is trusted while it is this many times its own uncertainty.
 _TRUST = 1000
-_BLOCK_ENTRIES = 1 << 18
+_POWER_ITERATIONS = 10
 _REVIVAL_CANDIDATES = 32
 
 
@@ -27,6 +31,8 @@ class HalfStep:
     fixed: Floats
     gram: Floats
     cross: Floats
+    data_gram: Floats  # without the penalty
+    data_cross: Floats  # with blank cells as zeros
 
     def stationarity(self, x: Floats) -> float:
         """The squared length of one coordinate sweep from x, in A's units; zero at the minimum."""
@@ -35,24 +41,32 @@ class HalfStep:
 
 
 class Subproblem:
-    """The data as one factor sees it: data ≈ fixedᵀ x."""
+    """The data as one factor sees it: data ≈ fixedᵀ x. `penalty` is added to the Gram matrix."""
 
-    def __init__(self, data: Floats) -> None:
-        self.data = data
-        self.panels = pack(data)
+    def __init__(self, values: Values, blanks: Sparse | None) -> None:
+        self.products = products(values)
+        self.blanks = None if blanks is None else Cells(blanks)
+        self.penalty: Floats | None = None
 
-    def half_step(self, fixed: Floats) -> HalfStep:
-        """The problem for x in Gram form, with the other factor at `fixed`."""
-        return HalfStep(fixed, fixed @ fixed.T, multiply(fixed, self.panels, self.data.shape[1]))
+    def half_step(self, fixed: Floats, x: Floats) -> HalfStep:
+        """The problem for x in Gram form, with the other factor at `fixed`.
+
+        Blank cells are filled with the present fit. That error is never below the true one and
+        equals it at x, so whatever lowers it lowers the true one.
+        """
+        gram, cross = fixed @ fixed.T, self.products.cross(fixed)
+        penalised = gram if self.penalty is None else gram + self.penalty
+        filled = cross + self.blanks.fitted_cross(fixed, x) if self.blanks else cross
+        return HalfStep(fixed, penalised, filled, gram, cross)
 
     def prepare(
         self, fixed: Floats, x: Floats, rng: np.random.Generator
     ) -> tuple[HalfStep, Floats]:
         """The problem for x, with no dead component, and the x to start from."""
-        step = self.half_step(fixed)
+        step = self.half_step(fixed, x)
         if not step.gram.diagonal().all():
             fixed, x = self._revive(fixed, x, step.gram.diagonal() == 0, rng)
-            step = self.half_step(fixed)
+            step = self.half_step(fixed, x)
         return step, x
 
     def _revive(
@@ -61,7 +75,8 @@ class Subproblem:
         """Point dead components at what is worst explained, with weight zero: WH is unchanged."""
         count, n = int(dead.sum()), x.shape[1]
         columns = rng.choice(n, min(n, count + _REVIVAL_CANDIDATES), replace=False)
-        missing = np.maximum(self.data[:, columns].T - x[:, columns].T @ fixed, 0)
+        samples = dense(self.products.values[:, columns])
+        missing = np.maximum(samples.T - x[:, columns].T @ fixed, 0)
         worst = missing[np.argsort(-np.linalg.norm(missing, axis=1))[:count]]
         blank = ~worst.any(axis=1)
         worst[blank] = rng.random(worst[blank].shape)
@@ -74,25 +89,56 @@ class Subproblem:
 class Problem:
     """A, packed for both half-steps. `noise` is the rounding error of a squared error."""
 
-    def __init__(self, data: Floats) -> None:
+    def __init__(self, data: Data) -> None:
         self.data = data
-        self.for_h, self.for_w = Subproblem(data), Subproblem(data.T)
-        flat = self.for_h.panels.reshape(-1, self.for_h.panels[0].size)
-        self.squared_norm = float(np.vecdot(flat, flat).sum(dtype=np.float64))
-        self.eps = float(np.finfo(data.dtype).eps)
-        self.noise = _ROUNDINGS * self.eps * self.squared_norm
+        values, blanks = data.values, data.blanks
+        self.for_h = Subproblem(values, blanks)
+        self.for_w = Subproblem(values.T, None if blanks is None else blanks.T)
+        self.squared_norm = self.for_h.products.squared_norm()
+        self.eps = float(np.finfo(values.dtype).eps)
+        self.known_share = data.known / math.prod(data.shape)
+        self.noise = _ROUNDINGS * self.eps * self.squared_norm / self.known_share
+        self.penalty = 0.0
+
+    def penalise(self, weight: float, k: int) -> None:
+        """Add weight · (‖W‖² + Σⱼ‖hⱼ‖₁²) to the objective (Kim and Park, 2007)."""
+        dtype = self.data.values.dtype
+        self.penalty = weight
+        self.for_h.penalty = np.full((k, k), weight, dtype)
+        self.for_w.penalty = np.diag(np.full(k, weight, dtype))
+
+    def largest_singular_value(self) -> float:
+        """By power iteration, with blank cells as zeros."""
+        vector, length = np.ones((1, self.data.shape[0]), self.data.values.dtype), 0.0
+        for side in (self.for_h, self.for_w) * _POWER_ITERATIONS:
+            vector = side.products.cross(vector)
+            length = float(np.linalg.norm(vector))
+            vector /= length or 1
+        return length
+
+    def objective(self, step: HalfStep, w: Floats, squared_error: float) -> float:
+        """What the loop lowers: the squared error, and the penalty if there is one."""
+        if not self.penalty:
+            return squared_error
+        return squared_error + self.penalty * (sum_of_squares(w) + float(step.data_gram.sum()))
 
     def squared_error(self, step: HalfStep, w: Floats) -> float:
-        """‖A − WH‖², from the products that the update of W has already made."""
-        terms = (2 * step.cross - step.gram @ w).astype(np.float64)
-        error = self.squared_norm - float(np.vdot(terms, w))
+        """‖A − WH‖² over the known cells, from the products that the update of W has made."""
+        error = self.squared_norm - _explained(step.data_cross, step.data_gram @ w, w)
+        if self.for_w.blanks:
+            error -= sum_of_squares(self.for_w.blanks.fitted(step.fixed, w))
         return error if error > _TRUST * self.noise else self.exact_squared_error(w, step.fixed)
 
     def exact_squared_error(self, w: Floats, h: Floats) -> float:
-        """‖A − WH‖² from the residual itself, a block of columns at a time."""
-        m, n = self.data.shape
-        total = 0.0
-        for block in blocks(n, max(_BLOCK_ENTRIES // m, 16)):
-            residual = w.T @ h[:, block] - self.data[:, block]
-            total += float(np.vecdot(residual, residual).sum(dtype=np.float64))
-        return total
+        """The same without the loss of digits where the fit is close, and more slowly."""
+        return self.for_h.products.squared_residual(w, h, self.for_h.blanks)
+
+
+@vector_kernel
+def _explained(cross: Floats, fitted: Floats, w: Floats) -> float:
+    """2⟨A, WH⟩ − ‖WH‖², summed in double precision."""
+    total = 0.0
+    for i in range(w.shape[0]):
+        for j in range(w.shape[1]):
+            total += (2.0 * cross[i, j] - fitted[i, j]) * w[i, j]
+    return total

@@ -2,18 +2,20 @@
 
 import time
 from collections.abc import Callable, Collection
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
-from engine.checks import finite_range, one_of, real_array, real_number, valid_seed, whole_number
+from engine.checks import one_of, real_number, valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import serial_blas
+from engine.nmf.data import Data, Sparse, checked, checked_dense
 from engine.nmf.loop import iterate
 from engine.nmf.methods import METHODS
 from engine.nmf.problem import Problem
-from engine.nmf.result import Factorization
+from engine.nmf.result import Factorization, labelled
 from engine.nmf.starts import STARTS
 from engine.nmf.stopping import Stopping
 from engine.progress import Progress, silent
@@ -22,14 +24,19 @@ TOLERANCE = 1e-3
 _MAX_ITERATIONS = 10**9
 # Data whose largest entry is within this many powers of two of 1 has squares that fit float32.
 _SAFE_EXPONENT = 20
+_MAX_SPARSITY = 100
+# So that a sparsity of 1 shrinks the fit by about a quarter, whatever A and k are.
+_PENALTY_SCALE = 0.25
+_UNPENALISED_ITERATIONS = 10
 
 
 def factorize(
-    A: ArrayLike,
+    A: "ArrayLike | Sparse | Data",
     k: int,
     method: str = "anls",
     seed: int = 0,
     *,
+    sparsity: float = 0.0,
     start: str | tuple[ArrayLike, ArrayLike] = "random",
     max_iterations: int = 500,
     target_error: float | None = None,
@@ -47,8 +54,10 @@ def factorize(
 
     Parameters
     ----------
-    A : array-like of shape (m, n)
+    A : array-like, SciPy sparse matrix, masked array or DataFrame, of shape (m, n)
         Non-negative data, one sample a column. float32 stays float32; all else becomes float64.
+        A sparse matrix is never made dense. Masked cells and a DataFrame's NaN are missing: they
+        count in no error, and WH estimates them.
     k : int
         The number of components, from 1 to the smaller of m and n.
     method : str, default "anls"
@@ -57,6 +66,10 @@ def factorize(
         multiplicative updates, "pg" [5] projected gradient and "als" [6] clipped least squares.
     seed : int, default 0
         From 0 to 2³² − 1. It draws the start, and the samples that revive a dead component.
+    sparsity : float, default 0
+        Makes each sample use fewer components [9], by adding λ(‖W‖² + Σⱼ‖hⱼ‖₁²) to ‖A − WH‖².
+        λ is `sparsity` · σ₁ / 4√k, with σ₁ the largest singular value of A, so 0.1 is mild and 1
+        is strong at any scale. The errors that are reported leave the penalty out.
     start : "random", "nndsvd" or a pair (W, H), default "random"
         "nndsvd" [7] starts from the leading singular vectors. A pair is copied, not changed.
     max_iterations : int, default 500
@@ -83,19 +96,19 @@ def factorize(
     -------
     Factorization
         W of shape (m, k), H of shape (k, n), the error and the time at each iteration, and the
-        reason for stopping.
+        reason for stopping. If A is a DataFrame, W and H are DataFrames with its labels.
 
     Raises
     ------
     InputError
-        If A or a starting factor is empty, has the wrong shape, or has negative, non-finite or
-        masked entries; or if an option is unknown or out of range.
+        If A or a starting factor is empty, has the wrong shape, or has negative or non-finite
+        entries; if a starting factor is masked; or if an option is unknown or out of range.
 
     References
     ----------
     [1] Kim and Park, 2008. [2] Kim and Park, 2011. [3] Gillis and Glineur, 2012.
     [4] Lee and Seung, 2001. [5] Lin, 2007. [6] Berry et al., 2007.
-    [7] Boutsidis and Gallopoulos, 2008. [8] Ang and Gillis, 2019.
+    [7] Boutsidis and Gallopoulos, 2008. [8] Ang and Gillis, 2019. [9] Kim and Park, 2007.
 
     Examples
     --------
@@ -104,10 +117,11 @@ def factorize(
     ((3, 1), (1, 2), True)
     """
     began = time.perf_counter()
-    data, largest = _checked(A, "A")
+    data = checked(A, "A")
     k = whole_number(k, "k", 1, min(data.shape), ", the smaller side of A")
     rule = METHODS[one_of(method, "The method", METHODS)]
     rng = np.random.default_rng(valid_seed(seed))
+    sparsity = real_number(sparsity, "sparsity", 0, _MAX_SPARSITY)
     whole_number(max_iterations, "max_iterations", 0, _MAX_ITERATIONS)
     tolerance = _threshold(tolerance, "tolerance", TOLERANCE if target_error is None else 0.0)
     target_error = _threshold(target_error, "target_error", 0.0)
@@ -119,15 +133,20 @@ def factorize(
         raise InputError(f"extrapolate is {extrapolate!r}; choose True, False or None.")
 
     # A power of two, so rescaling is exact; each factor takes half of it.
-    exponent = int(np.frexp(largest)[1])
+    exponent = int(np.frexp(data.largest)[1])
     shift = exponent // 2 if abs(exponent) > _SAFE_EXPONENT else 0
-    data = _rescaled(data, -2 * shift)
+    data = data.scaled(-2 * shift)
     errors: list[float] = []
     seconds: list[float] = []
     saved: dict[int, Floats] = {}
     with serial_blas():
-        w, h = _initial_factors(data, k, start, shift, rng)
         problem = Problem(data)
+        w, h = _initial_factors(problem, k, start, shift, rng)
+        if sparsity:
+            if isinstance(start, str):
+                w, h = _settled(problem, w, h, rng)
+            scale = _PENALTY_SCALE * problem.largest_singular_value() / k**0.5
+            problem.penalise(sparsity * scale, k)
         stopping = Stopping(problem, tolerance, target_error, max_iterations, max_seconds)
         for count, current in enumerate(iterate(problem, w, h, rule.update, extrapolate, rng)):
             seconds.append(time.perf_counter() - began)
@@ -146,20 +165,11 @@ def factorize(
             progress(count / max_iterations, "Factorising")
     assert reason is not None  # the loop has no other way out
     W, H = _rescaled(current.w.T.copy(), shift), _rescaled(current.h, shift)
-    return Factorization(W, H, np.array(errors), np.array(seconds), reason, saved)
-
-
-def _checked(values: ArrayLike, name: str) -> tuple[Floats, float]:
-    """The matrix and its largest entry."""
-    matrix = real_array(values, name)
-    if matrix.ndim != 2 or not matrix.size:
-        raise InputError(f"{name} has shape {matrix.shape}; pass a matrix that is not empty.")
-    low, high = finite_range(matrix, name)
-    if low < 0:
-        raise InputError(
-            f"{name} has negative values, down to {low:g}; shift or clip them to zero."
-        )
-    return matrix, high
+    if data.frame is not None:
+        W, H = labelled(W.T, data.frame, data.frame.index).T, labelled(H, data.frame)
+    penalty = float(np.ldexp(problem.penalty, 2 * shift))
+    missing = 0 if data.blanks is None else data.blanks.nnz
+    return Factorization(W, H, np.array(errors), np.array(seconds), reason, saved, penalty, missing)
 
 
 def _threshold(value: float | None, name: str, default: float) -> float:
@@ -181,25 +191,43 @@ def _rescaled(matrix: Floats, exponent: int) -> Floats:
 
 
 def _initial_factors(
-    data: Floats,
+    problem: Problem,
     k: int,
     start: str | tuple[ArrayLike, ArrayLike],
     shift: int,
     rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
     """Wᵀ and H, as the loop's own copies."""
-    m, n = data.shape
+    data, (m, n) = problem.data, problem.data.shape
     if isinstance(start, str):
-        w, h = STARTS[one_of(start, "The start", STARTS)].make(data, k, rng)
+        w, h = STARTS[one_of(start, "The start", STARTS)].make(data.values, k, rng)
+        if data.blanks is not None:
+            w = w / problem.known_share  # the start took the blanks for zeros
     elif isinstance(start, tuple | list) and len(start) == 2:
-        w = _rescaled(_checked(start[0], "The start's W")[0], -shift)
-        h = _rescaled(_checked(start[1], "The start's H")[0], -shift)
+        w = _rescaled(checked_dense(start[0], "The start's W")[0], -shift)
+        h = _rescaled(checked_dense(start[1], "The start's H")[0], -shift)
     else:
         raise InputError(
             f"That start is unknown; pass a pair (W, H) or one of {', '.join(STARTS)}."
         )
     if (w.shape, h.shape) != ((m, k), (k, n)):
         raise InputError(f"The start has shapes {w.shape} and {h.shape}; pass {m, k} and {k, n}.")
-    if not data[0].any() and not data.any():
+    if not data.largest:
         w, h = 0 * w, 0 * h
-    return np.array(w.T, data.dtype, order="C"), np.array(h, data.dtype, order="C")
+    if data.blanks is not None:  # a line with no known cell would keep its arbitrary start
+        w, h = w * (data.blanks.sum(axis=1) < n)[:, None], h * (data.blanks.sum(axis=0) < m)
+    return np.array(w.T, data.values.dtype, order="C"), np.array(h, data.values.dtype, order="C")
+
+
+def _settled(
+    problem: Problem, w: Floats, h: Floats, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """A start for a penalised run, which would lose components for good from an arbitrary one."""
+    steps = iterate(problem, w, h, METHODS["hals"].update, True, rng)
+    reached = next(islice(steps, _UNPENALISED_ITERATIONS, None))
+    w, h = reached.w, reached.h
+    # At a minimum, each component adds as much to the penalty through W as through H.
+    through_w, through_h = np.vecdot(w, w), h @ h.sum(axis=0)
+    alive = (through_w > 0) & (through_h > 0)
+    balance = np.divide(through_h, through_w, out=np.ones_like(through_w), where=alive) ** 0.25
+    return w * balance[:, None], h / balance[:, None]

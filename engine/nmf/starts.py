@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
+from engine.nmf.data import Values
 
 _OVERSAMPLES = 10
 _POWER_ITERATIONS = 4
@@ -16,17 +17,17 @@ class Start:
     """A way to start: its name for menus, and `make(A, k, rng)`, which returns W and H."""
 
     label: str
-    make: Callable[[Floats, int, np.random.Generator], tuple[Floats, Floats]]
+    make: Callable[[Values, int, np.random.Generator], tuple[Floats, Floats]]
 
 
-def _random(data: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def _random(data: Values, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Uniform entries, sized so that WH has the data's mean."""
     m, n = data.shape
     size = 2 * np.sqrt(float(data.mean()) / k)
     return size * rng.random((m, k)), size * rng.random((k, n))
 
 
-def _nndsvd(data: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def _nndsvd(data: Values, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Boutsidis and Gallopoulos (2008): the heavier one-signed half of each singular pair."""
     # A randomised SVD: SciPy's `svds` is slower on a flat spectrum, and refuses k = min(m, n).
     sketch = rng.standard_normal((data.shape[1], k + _OVERSAMPLES)).astype(data.dtype)

@@ -13,7 +13,7 @@ _PATIENCE = 40
 
 @dataclass
 class Stopping:
-    """The stopping rules of one run; `best` is the iterate with the least error so far."""
+    """The stopping rules of one run; `best` is the iterate with the least objective so far."""
 
     problem: Problem
     tolerance: float
@@ -27,7 +27,7 @@ class Stopping:
     def reason(self, count: int, current: Iterate, seconds: float) -> StopReason | None:
         """Why to stop at iteration `count`, or None to go on. Call it for each iterate in turn."""
         previous, self._previous = self._previous, current
-        if self.best is None or current.squared_error < self.best.squared_error:
+        if self.best is None or current.objective < self.best.objective:
             self.best, self._best_at = current, count
         if self.target_error and self._on_target(current):
             return StopReason.TARGET_ERROR
@@ -47,16 +47,16 @@ class Stopping:
 
     def _is_stationary(self, current: Iterate, previous: Iterate | None) -> bool:
         problem = self.problem
-        if current.squared_error <= (_EXACT_ROUNDINGS * problem.eps) ** 2 * problem.squared_norm:
+        if current.objective <= (_EXACT_ROUNDINGS * problem.eps) ** 2 * problem.squared_norm:
             return True
         if not self.tolerance or previous is None or previous is current:
             return False
-        allowed = self.tolerance**2 * current.squared_error
+        allowed = self.tolerance**2 * current.squared_error * problem.known_share
         # The measure costs half an iteration, so it waits until an iteration gains little.
-        if abs(previous.squared_error - current.squared_error) > 4 * allowed + problem.noise:
+        if abs(previous.objective - current.objective) > 4 * allowed + problem.noise:
             return False
         remaining = allowed - current.for_w.stationarity(current.w)
         return (
             remaining >= 0
-            and problem.for_h.half_step(current.w).stationarity(current.h) <= remaining
+            and problem.for_h.half_step(current.w, current.h).stationarity(current.h) <= remaining
         )

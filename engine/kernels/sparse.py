@@ -1,0 +1,110 @@
+"""Products of a thin factor with a sparse matrix, and entries of a product of two thin factors.
+
+A factor is laid out so that its k values for one row of the matrix fill whole SIMD vectors, and
+each stored entry then costs one multiplication a vector. Columns are summed in a fixed order, so
+the result is the same on any thread count. Nothing is checked, the indices included.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.kernels.jit import kernel
+from engine.kernels.simd import VECTOR_BYTES, aligned, load, store, total
+from engine.kernels.threads import share_out
+
+# Fetching a scattered row takes about as long as this many multiplications of a dense product.
+GATHER_COST = 4
+
+
+class Pattern(NamedTuple):
+    """The places of a matrix's entries: column j has `rows[starts[j] : starts[j + 1]]`."""
+
+    starts: Ints
+    rows: Ints
+
+
+def interleave(factor: Floats) -> Floats:
+    """Copy a k × m factor into slabs × m × width, a vector's worth of components to a slab."""
+    k, m = factor.shape
+    width = VECTOR_BYTES // factor.itemsize
+    slabs = aligned((-(-k // width), m, width), factor.dtype)
+    _interleave(factor, slabs)
+    return slabs
+
+
+def multiply(slabs: Floats, k: int, pattern: Pattern, values: Floats) -> Floats:
+    """Return `factor @ matrix` (k × n), where `slabs` is `interleave(factor)`."""
+    product = np.empty((k, len(pattern.starts) - 1), slabs.dtype)
+    _by_columns(lambda *run: _multiply(slabs, *pattern, values, *run, product), pattern, slabs)
+    return product
+
+
+def sample(left: Floats, right: Floats, pattern: Pattern) -> Floats:
+    """Return the entries of `leftᵀ @ right` that `pattern` lists. Both come from `interleave`."""
+    values = np.zeros(len(pattern.rows), left.dtype)
+    _by_columns(lambda *run: _sample(left, right, *pattern, *run, values), pattern, left)
+    return values
+
+
+def _by_columns(work: Callable[[int, int], None], pattern: Pattern, slabs: Floats) -> None:
+    """Share out by entries, since a few columns may hold most of them."""
+    entries, columns = len(pattern.rows), len(pattern.starts) - 1
+
+    def run(share: slice) -> None:
+        bounds = np.array([share.start, share.stop], pattern.starts.dtype)
+        begin, end = pattern.starts.searchsorted(bounds).tolist()
+        work(begin, columns if share.stop == entries else end)
+
+    share_out(run, entries, GATHER_COST * entries * len(slabs) * slabs.shape[2])
+
+
+@kernel
+def _interleave(factor: Floats, slabs: Floats) -> None:
+    k, m = factor.shape
+    width = VECTOR_BYTES // factor.itemsize
+    for slab in range(len(slabs)):
+        for top in range(0, m, 64):
+            bottom = min(top + 64, m)
+            for i in range(top, bottom):
+                store(slabs, (slab * m + i) * width, 0)
+            for lane in range(min(width, k - slab * width)):
+                source = factor[slab * width + lane]
+                for i in range(np.uint64(top), np.uint64(bottom)):
+                    slabs[slab, i, lane] = source[i]
+
+
+@kernel
+def _multiply(
+    slabs: Floats, starts: Ints, rows: Ints, values: Floats, begin: int, end: int, product: Floats
+) -> None:
+    width = VECTOR_BYTES // slabs.itemsize
+    sums = np.empty((64, width), slabs.dtype)
+    for slab in range(len(slabs)):
+        factor = slabs[slab]
+        for first in range(begin, end, len(sums)):
+            count = min(len(sums), end - first)
+            for j in range(count):
+                running = load(factor, 0) * 0
+                for at in range(np.uint64(starts[first + j]), np.uint64(starts[first + j + 1])):
+                    running += load(factor, rows[at] * width) * values[at]
+                store(sums, j * width, running)
+            for lane in range(min(width, len(product) - slab * width)):
+                target = product[slab * width + lane, first:]
+                for j in range(count):
+                    target[j] = sums[j, lane]
+
+
+@kernel
+def _sample(
+    left: Floats, right: Floats, starts: Ints, rows: Ints, begin: int, end: int, values: Floats
+) -> None:
+    width = VECTOR_BYTES // left.itemsize
+    for slab in range(len(left)):
+        factor, other = left[slab], right[slab]
+        for j in range(begin, end):
+            column = load(other, j * width)
+            for at in range(np.uint64(starts[j]), np.uint64(starts[j + 1])):
+                values[at] += total(load(factor, rows[at] * width) * column)
