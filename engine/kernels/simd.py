@@ -25,23 +25,23 @@ _CPU_FEATURES = (
     config.CPU_FEATURES if config.CPU_FEATURES is not None else codegen.get_host_cpu_features()
 )
 VECTOR_BYTES = 128 if "+avx512f" in _CPU_FEATURES else 64
-_CACHE_LINE = 64
+LINE_BYTES = 64  # of the cache
 
 
 def aligned(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Floats:
     """An empty array that starts on a cache line; vectors that straddle two load at half speed."""
-    raw = np.empty(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
+    raw = np.empty(math.prod(shape) * dtype.itemsize + LINE_BYTES, np.uint8)
     address = ctypes.addressof(ctypes.c_char.from_buffer(raw.data))  # faster than `raw.ctypes`
-    return np.ndarray(shape, dtype, raw, -address % _CACHE_LINE)
+    return np.ndarray(shape, dtype, raw, -address % LINE_BYTES)
 
 
 class Vector(types.Type):  # type: ignore[misc]
-    """Numba's type for `VECTOR_BYTES` of floats, with + − × ÷ and `maximum` lane by lane."""
+    """Numba's type for `size` bytes of floats, with + − × ÷ and `maximum` lane by lane."""
 
-    def __init__(self, dtype: Any) -> None:
+    def __init__(self, dtype: Any, size: int = VECTOR_BYTES) -> None:
         self.dtype = dtype
-        self.count = VECTOR_BYTES * 8 // dtype.bitwidth
-        super().__init__(f"Vector({dtype})")
+        self.count = size * 8 // dtype.bitwidth
+        super().__init__(f"Vector({dtype}, {size})")
 
 
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
@@ -53,10 +53,10 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 register_model(Vector)(_VectorModel)
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, values: Any, vector: Vector) -> Any:
     array = signature.args[0]
     data = context.make_array(array)(context, builder, values[0]).data
-    llvm_type = context.get_value_type(Vector(array.dtype))
+    llvm_type = context.get_value_type(vector)
     return builder.bitcast(builder.gep(data, [values[1]]), llvm_type.as_pointer())
 
 
@@ -70,17 +70,25 @@ def _broadcast(context: Any, builder: Any, value: Any, kind: Any, vector: Vector
     return builder.shuffle_vector(first, first, ir.VectorType(index, vector.count)(None))
 
 
-def _load(typing: Any, array: Any, offset: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=1)
+def _loader(size: int) -> Any:
+    def typed(typing: Any, array: Any, offset: Any) -> Any:
+        vector = Vector(array.dtype, size)
 
-    return (Vector(array.dtype)(array, types.intp), emit) if array.layout == "C" else None
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return builder.load(_address(context, builder, signature, values, vector), align=1)
+
+        return (vector(array, types.intp), emit) if array.layout == "C" else None
+
+    return intrinsic(typed)
 
 
 def _store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
+    same = isinstance(value, Vector) and value.dtype == array.dtype
+    vector = value if same else Vector(array.dtype)
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        vector = _broadcast(context, builder, values[2], value, Vector(array.dtype))
-        builder.store(vector, _address(context, builder, signature, values), align=1)
+        lanes = _broadcast(context, builder, values[2], value, vector)
+        builder.store(lanes, _address(context, builder, signature, values, vector), align=1)
 
     return (types.void(array, types.intp, value), emit) if array.layout == "C" else None
 
@@ -130,7 +138,7 @@ for _name in ("add", "sub", "mul", "truediv"):
     for _symbol in (_name, f"i{_name}"):
         _define(getattr(operator, _symbol), f"f{_name[-3:]}")
 
-load = intrinsic(_load)
+load, load_line = _loader(VECTOR_BYTES), _loader(LINE_BYTES)
 store = intrinsic(_store)
 total = intrinsic(_total)  # the sum of the lanes
 maximum = _elementwise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))

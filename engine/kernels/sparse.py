@@ -1,7 +1,7 @@
 """Products of a thin factor with a sparse matrix, and entries of a product of two thin factors.
 
-A factor is laid out so that its k values for one row of the matrix fill whole SIMD vectors, and
-each stored entry then costs one multiplication a vector. Columns are summed in a fixed order, so
+A factor is laid out so that its k values for one row of the matrix fill whole cache lines, and
+each stored entry then costs one multiplication a line. Columns are summed in a fixed order, so
 the result is the same on any thread count. Nothing is checked, the indices included.
 """
 
@@ -12,11 +12,12 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.kernels.jit import kernel
-from engine.kernels.simd import VECTOR_BYTES, aligned, load, store, total
+from engine.kernels.simd import LINE_BYTES, aligned, load_line, store, total
 from engine.kernels.threads import share_out
 
 # Fetching a scattered row takes about as long as this many multiplications of a dense product.
 GATHER_COST = 4
+_1, _2, _3, _4 = map(np.uint64, (1, 2, 3, 4))  # unsigned indices skip the test for a negative one
 
 
 class Pattern(NamedTuple):
@@ -27,9 +28,9 @@ class Pattern(NamedTuple):
 
 
 def interleave(factor: Floats) -> Floats:
-    """Copy a k × m factor into slabs × m × width, a vector's worth of components to a slab."""
+    """Copy a k × m factor into slabs × m × width, a line's worth of components to a slab."""
     k, m = factor.shape
-    width = VECTOR_BYTES // factor.itemsize
+    width = LINE_BYTES // factor.itemsize
     slabs = aligned((-(-k // width), m, width), factor.dtype)
     _interleave(factor, slabs)
     return slabs
@@ -64,12 +65,12 @@ def _by_columns(work: Callable[[int, int], None], pattern: Pattern, slabs: Float
 @kernel
 def _interleave(factor: Floats, slabs: Floats) -> None:
     k, m = factor.shape
-    width = VECTOR_BYTES // factor.itemsize
+    width = LINE_BYTES // factor.itemsize
     for slab in range(len(slabs)):
         for top in range(0, m, 64):
             bottom = min(top + 64, m)
-            for i in range(top, bottom):
-                store(slabs, (slab * m + i) * width, 0)
+            if k < (slab + 1) * width:
+                slabs[slab, top:bottom] = 0
             for lane in range(min(width, k - slab * width)):
                 source = factor[slab * width + lane]
                 for i in range(np.uint64(top), np.uint64(bottom)):
@@ -80,17 +81,24 @@ def _interleave(factor: Floats, slabs: Floats) -> None:
 def _multiply(
     slabs: Floats, starts: Ints, rows: Ints, values: Floats, begin: int, end: int, product: Floats
 ) -> None:
-    width = VECTOR_BYTES // slabs.itemsize
+    width = LINE_BYTES // slabs.itemsize
     sums = np.empty((64, width), slabs.dtype)
     for slab in range(len(slabs)):
         factor = slabs[slab]
         for first in range(begin, end, len(sums)):
             count = min(len(sums), end - first)
             for j in range(count):
-                running = load(factor, 0) * 0
-                for at in range(np.uint64(starts[first + j]), np.uint64(starts[first + j + 1])):
-                    running += load(factor, rows[at] * width) * values[at]
-                store(sums, j * width, running)
+                at, stop = np.uint64(starts[first + j]), np.uint64(starts[first + j + 1])
+                sum0 = sum1 = sum2 = sum3 = load_line(factor, 0) * 0
+                while at + _3 < stop:  # four sums, so that none waits for the one before
+                    sum0 += load_line(factor, rows[at] * width) * values[at]
+                    sum1 += load_line(factor, rows[at + _1] * width) * values[at + _1]
+                    sum2 += load_line(factor, rows[at + _2] * width) * values[at + _2]
+                    sum3 += load_line(factor, rows[at + _3] * width) * values[at + _3]
+                    at += _4
+                for rest in range(at, stop):
+                    sum0 += load_line(factor, rows[rest] * width) * values[rest]
+                store(sums, j * width, (sum0 + sum1) + (sum2 + sum3))
             for lane in range(min(width, len(product) - slab * width)):
                 target = product[slab * width + lane, first:]
                 for j in range(count):
@@ -101,10 +109,10 @@ def _multiply(
 def _sample(
     left: Floats, right: Floats, starts: Ints, rows: Ints, begin: int, end: int, values: Floats
 ) -> None:
-    width = VECTOR_BYTES // left.itemsize
+    width = LINE_BYTES // left.itemsize
     for slab in range(len(left)):
         factor, other = left[slab], right[slab]
         for j in range(begin, end):
-            column = load(other, j * width)
+            column = load_line(other, j * width)
             for at in range(np.uint64(starts[j]), np.uint64(starts[j + 1])):
-                values[at] += total(load(factor, rows[at] * width) * column)
+                values[at] += total(load_line(factor, rows[at] * width) * column)

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.kernels.jit import kernel
+from engine.nmf.data import Data
 from engine.nmf.methods import Update
 from engine.nmf.problem import HalfStep, Problem
 
@@ -22,6 +23,7 @@ _CUT = 0.5
 class Iterate:
     """An iteration's factors, the half-step that gave W, ‖A − WH‖², and what is lowered."""
 
+    problem: Problem
     w: Floats  # Wᵀ
     h: Floats
     for_w: HalfStep
@@ -30,7 +32,8 @@ class Iterate:
 
 
 def iterate(
-    problem: Problem,
+    data: Data,
+    sparsity: float,
     w: Floats,
     h: Floats,
     update: Update,
@@ -39,10 +42,12 @@ def iterate(
 ) -> Iterator[Iterate]:
     """Yield the start and then every iteration's factors, without end.
 
-    `w` is Wᵀ (k × m) and `h` is H (k × n); `update` is applied to H and then to W. With
-    `extrapolate`, a step that raises the error is undone, and the same iterate is yielded again.
-    `rng` picks the samples that revive dead components.
+    `w` is Wᵀ (k × m) and `h` is H (k × n), both copied; `update` is applied to H and then to W.
+    With `extrapolate`, a step that raises the error is undone, and the same iterate is yielded
+    again. `rng` picks the samples that revive dead components.
     """
+    problem = Problem(data, sparsity)
+    w, h = (np.array(factor, data.values.dtype, order="C") for factor in (w, h))
     for_w, w = problem.for_w.prepare(h, w, rng)
     h = for_w.fixed
     current = _measured(problem, for_w, w)
@@ -69,9 +74,31 @@ def iterate(
         momentum, ceiling = min(momentum * _GROWTH, ceiling), min(ceiling * _CEILING_GROWTH, 1.0)
 
 
+def iterate_mixed(
+    data: Data,
+    sparsity: float,
+    w: Floats,
+    h: Floats,
+    update: Update,
+    extrapolate: bool,
+    rng: np.random.Generator,
+) -> Iterator[Iterate]:
+    """As `iterate`, but in single precision for as long as that shows the error falling."""
+    previous = None
+    for current in iterate(data.scaled(0, np.float32), sparsity, w, h, update, extrapolate, rng):
+        problem = current.problem
+        if current.squared_error <= problem.least_trusted:
+            break
+        if previous is not None and previous is not current:
+            if abs(previous.objective - current.objective) <= problem.eps * problem.squared_norm:
+                break
+        yield (previous := current)
+    yield from iterate(data, sparsity, current.w, current.h, update, extrapolate, rng)
+
+
 def _measured(problem: Problem, for_w: HalfStep, w: Floats) -> Iterate:
     error = problem.squared_error(for_w, w)
-    return Iterate(w, for_w.fixed, for_w, error, problem.objective(for_w, w, error))
+    return Iterate(problem, w, for_w.fixed, for_w, error, problem.objective(for_w, w, error))
 
 
 @kernel

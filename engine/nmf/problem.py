@@ -6,21 +6,25 @@ Both factors are held with one component a row (Wᵀ and H), so that one code se
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.kernels.jit import vector_kernel
+from engine.nmf import penalty
 from engine.nmf.data import Data, Sparse, Values, dense
 from engine.nmf.products import Cells, products, sum_of_squares
 from engine.nnls.coordinate import coordinate_descent
+
+Penalty = Callable[[Floats, Floats], Floats]
 
 # The error found from small products is uncertain by this many roundings of ‖A‖².
 _ROUNDINGS = 8
 # It is trusted while it is this many times its own uncertainty.
 _TRUST = 1000
-_POWER_ITERATIONS = 10
 _REVIVAL_CANDIDATES = 32
 
 
@@ -41,12 +45,15 @@ class HalfStep:
 
 
 class Subproblem:
-    """The data as one factor sees it: data ≈ fixedᵀ x. `penalty` is added to the Gram matrix."""
+    """The data as one factor sees it: data ≈ fixedᵀ x.
 
-    def __init__(self, values: Values, blanks: Sparse | None) -> None:
+    `penalty(gram, x)`, if there is one, is added to the Gram matrix.
+    """
+
+    def __init__(self, values: Values, blanks: Sparse | None, penalty: Penalty | None) -> None:
         self.products = products(values)
         self.blanks = None if blanks is None else Cells(blanks)
-        self.penalty: Floats | None = None
+        self.penalty = penalty
 
     def half_step(self, fixed: Floats, x: Floats) -> HalfStep:
         """The problem for x in Gram form, with the other factor at `fixed`.
@@ -55,7 +62,7 @@ class Subproblem:
         equals it at x, so whatever lowers it lowers the true one.
         """
         gram, cross = fixed @ fixed.T, self.products.cross(fixed)
-        penalised = gram if self.penalty is None else gram + self.penalty
+        penalised = gram + self.penalty(gram, x) if self.penalty else gram
         filled = cross + self.blanks.fitted_cross(fixed, x) if self.blanks else cross
         return HalfStep(fixed, penalised, filled, gram, cross)
 
@@ -89,45 +96,32 @@ class Subproblem:
 class Problem:
     """A, packed for both half-steps. `noise` is the rounding error of a squared error."""
 
-    def __init__(self, data: Data) -> None:
-        self.data = data
+    def __init__(self, data: Data, sparsity: float = 0.0) -> None:
+        self.data, self.sparsity = data, sparsity
         values, blanks = data.values, data.blanks
-        self.for_h = Subproblem(values, blanks)
-        self.for_w = Subproblem(values.T, None if blanks is None else blanks.T)
+        on_h, on_w = (
+            partial(rule, sparsity) if sparsity else None for rule in (penalty.on_h, penalty.on_w)
+        )
+        self.for_h = Subproblem(values, blanks, on_h)
+        self.for_w = Subproblem(values.T, None if blanks is None else blanks.T, on_w)
         self.squared_norm = self.for_h.products.squared_norm()
         self.eps = float(np.finfo(values.dtype).eps)
         self.known_share = data.known / math.prod(data.shape)
         self.noise = _ROUNDINGS * self.eps * self.squared_norm / self.known_share
-        self.penalty = 0.0
-
-    def penalise(self, weight: float, k: int) -> None:
-        """Add weight · (‖W‖² + Σⱼ‖hⱼ‖₁²) to the objective (Kim and Park, 2007)."""
-        dtype = self.data.values.dtype
-        self.penalty = weight
-        self.for_h.penalty = np.full((k, k), weight, dtype)
-        self.for_w.penalty = np.diag(np.full(k, weight, dtype))
-
-    def largest_singular_value(self) -> float:
-        """By power iteration, with blank cells as zeros."""
-        vector, length = np.ones((1, self.data.shape[0]), self.data.values.dtype), 0.0
-        for side in (self.for_h, self.for_w) * _POWER_ITERATIONS:
-            vector = side.products.cross(vector)
-            length = float(np.linalg.norm(vector))
-            vector /= length or 1
-        return length
+        self.least_trusted = _TRUST * self.noise
 
     def objective(self, step: HalfStep, w: Floats, squared_error: float) -> float:
         """What the loop lowers: the squared error, and the penalty if there is one."""
-        if not self.penalty:
+        if not self.sparsity:
             return squared_error
-        return squared_error + self.penalty * (sum_of_squares(w) + float(step.data_gram.sum()))
+        return squared_error + penalty.value(self.sparsity, step.data_gram, w)
 
     def squared_error(self, step: HalfStep, w: Floats) -> float:
         """‖A − WH‖² over the known cells, from the products that the update of W has made."""
         error = self.squared_norm - _explained(step.data_cross, step.data_gram @ w, w)
         if self.for_w.blanks:
             error -= sum_of_squares(self.for_w.blanks.fitted(step.fixed, w))
-        return error if error > _TRUST * self.noise else self.exact_squared_error(w, step.fixed)
+        return error if error > self.least_trusted else self.exact_squared_error(w, step.fixed)
 
     def exact_squared_error(self, w: Floats, h: Floats) -> float:
         """The same without the loss of digits where the fit is close, and more slowly."""

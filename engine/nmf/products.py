@@ -8,6 +8,7 @@ from engine.kernels.threads import blocks
 from engine.nmf.data import Sparse, Values
 
 _BLOCK_ENTRIES = 1 << 18
+_CALL_COST = 500_000  # what a sparse product costs however small, in cells of a dense one
 
 
 class Cells:
@@ -61,7 +62,8 @@ class SparseProducts:
     def __init__(self, values: Sparse) -> None:
         self._stored = Cells(values)
         self.values = self._stored.matrix
-        self.depth = sparse.GATHER_COST * values.nnz // values.shape[1]
+        m, n = values.shape
+        self.depth = min((sparse.GATHER_COST * values.nnz + _CALL_COST) // n, m)
 
     def cross(self, fixed: Floats) -> Floats:
         slabs = sparse.interleave(fixed)

@@ -29,8 +29,8 @@ class Factorization:
         Equal to "converged", "target_error", "stalled", "max_iterations" or "max_seconds".
     snapshots : dict from int to array of shape (m, k)
         W at each iteration that was asked for and reached.
-    penalty : float
-        The λ that `sparsity` came to.
+    sparsity : float
+        The weight of the penalty on H.
     missing : int
         How many cells of A were missing. They count in neither ‖A − WH‖ nor ‖A‖.
     """
@@ -41,7 +41,7 @@ class Factorization:
     seconds: Floats
     stop_reason: StopReason
     snapshots: dict[int, Floats]
-    penalty: float = 0.0
+    sparsity: float = 0.0
     missing: int = 0
 
     @property
@@ -83,7 +83,7 @@ class Factorization:
         if hasattr(B, "reindex") and hasattr(self.W, "index"):
             B = _in_order(B, self.W.index)
         data, W = checked(B, "B"), np.asarray(self.W)
-        H = weights(W, data, self.penalty).astype(W.dtype, copy=False)
+        H = weights(W, data, self.sparsity).astype(W.dtype, copy=False)
         return H if data.frame is None else labelled(H, data.frame)
 
     def __repr__(self) -> str:

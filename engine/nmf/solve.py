@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Collection
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +11,8 @@ from engine.checks import one_of, real_number, valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import serial_blas
 from engine.nmf.data import Data, Sparse, checked, checked_dense
-from engine.nmf.loop import iterate
+from engine.nmf.loop import iterate, iterate_mixed
 from engine.nmf.methods import METHODS
-from engine.nmf.problem import Problem
 from engine.nmf.result import Factorization, labelled
 from engine.nmf.starts import STARTS
 from engine.nmf.stopping import Stopping
@@ -25,9 +23,8 @@ _MAX_ITERATIONS = 10**9
 # Data whose largest entry is within this many powers of two of 1 has squares that fit float32.
 _SAFE_EXPONENT = 20
 _MAX_SPARSITY = 100
-# So that a sparsity of 1 shrinks the fit by about a quarter, whatever A and k are.
-_PENALTY_SCALE = 0.25
-_UNPENALISED_ITERATIONS = 10
+_PRECISIONS = ("full", "mixed")
+_MIXED_FROM_ENTRIES = 200_000  # below this, a sparse matrix's factors fit the cache anyway
 
 
 def factorize(
@@ -42,6 +39,7 @@ def factorize(
     target_error: float | None = None,
     tolerance: float | None = None,
     extrapolate: bool | None = None,
+    precision: str | None = None,
     max_seconds: float | None = None,
     snapshots: Collection[int] | None = None,
     progress: Progress = silent,
@@ -67,9 +65,9 @@ def factorize(
     seed : int, default 0
         From 0 to 2³² − 1. It draws the start, and the samples that revive a dead component.
     sparsity : float, default 0
-        Makes each sample use fewer components [9], by adding λ(‖W‖² + Σⱼ‖hⱼ‖₁²) to ‖A − WH‖².
-        λ is `sparsity` · σ₁ / 4√k, with σ₁ the largest singular value of A, so 0.1 is mild and 1
-        is strong at any scale. The errors that are reported leave the penalty out.
+        Makes each sample use fewer components [9], by adding `sparsity` · Σⱼ‖hⱼ‖₁² to ‖A − WH‖²,
+        as if W's columns had unit length. At any scale of A, 0.01 is mild and 1 leaves most
+        samples one component. The errors that are reported leave the penalty out.
     start : "random", "nndsvd" or a pair (W, H), default "random"
         "nndsvd" [7] starts from the leading singular vectors. A pair is copied, not changed.
     max_iterations : int, default 500
@@ -82,6 +80,9 @@ def factorize(
     extrapolate : bool, optional
         Carry on past each step [8], undoing a step that raises the error. False gives the
         textbook method. The default is True for every method but "als".
+    precision : "full" or "mixed", optional
+        "mixed" works on float64 data in float32, until the error or an iteration's gain is too
+        small for that. The default is "mixed" for sparse data of 200,000 entries or more.
     max_seconds : float, optional
         Stop after the first iteration that ends later than this.
     snapshots : collection of int, optional
@@ -131,45 +132,48 @@ def factorize(
         extrapolate = rule.extrapolates
     elif extrapolate not in (True, False):
         raise InputError(f"extrapolate is {extrapolate!r}; choose True, False or None.")
+    if precision is None:
+        is_large = getattr(data.values, "nnz", 0) >= _MIXED_FROM_ENTRIES
+        precision = "mixed" if is_large else "full"
+    one_of(precision, "The precision", _PRECISIONS)
 
     # A power of two, so rescaling is exact; each factor takes half of it.
     exponent = int(np.frexp(data.largest)[1])
     shift = exponent // 2 if abs(exponent) > _SAFE_EXPONENT else 0
     data = data.scaled(-2 * shift)
+    dtype = data.values.dtype
+
+    def returned(factor: Floats) -> Floats:
+        return _rescaled(factor.astype(dtype, copy=False), shift)
+
     errors: list[float] = []
     seconds: list[float] = []
     saved: dict[int, Floats] = {}
     with serial_blas():
-        problem = Problem(data)
-        w, h = _initial_factors(problem, k, start, shift, rng)
-        if sparsity:
-            if isinstance(start, str):
-                w, h = _settled(problem, w, h, rng)
-            scale = _PENALTY_SCALE * problem.largest_singular_value() / k**0.5
-            problem.penalise(sparsity * scale, k)
-        stopping = Stopping(problem, tolerance, target_error, max_iterations, max_seconds)
-        for count, current in enumerate(iterate(problem, w, h, rule.update, extrapolate, rng)):
+        w, h = _initial_factors(data, k, start, shift, rng)
+        run = iterate_mixed if precision == "mixed" and dtype == np.float64 else iterate
+        stopping = Stopping(tolerance, target_error, max_iterations, max_seconds)
+        for count, current in enumerate(run(data, sparsity, w, h, rule.update, extrapolate, rng)):
             seconds.append(time.perf_counter() - began)
             reason = stopping.reason(count, current, seconds[-1])
             if reason and not rule.descends:
                 current = stopping.best or current  # it may have wandered far from its best
-            errors.append(np.sqrt(current.squared_error / (problem.squared_norm or 1)))
+            errors.append(np.sqrt(current.squared_error / (current.problem.squared_norm or 1)))
             if count in snapshots:
-                saved[count] = _rescaled(current.w.T, shift)
+                saved[count] = returned(current.w.T)
             if on_iterate:
-                seen = _rescaled(current.w.T, shift)
+                seen = returned(current.w.T)
                 seen.flags.writeable = False
                 on_iterate(count, seen, float(errors[-1]))
             if reason:
                 break
             progress(count / max_iterations, "Factorising")
     assert reason is not None  # the loop has no other way out
-    W, H = _rescaled(current.w.T.copy(), shift), _rescaled(current.h, shift)
+    W, H = returned(current.w.T.copy()), returned(current.h)
     if data.frame is not None:
         W, H = labelled(W.T, data.frame, data.frame.index).T, labelled(H, data.frame)
-    penalty = float(np.ldexp(problem.penalty, 2 * shift))
     missing = 0 if data.blanks is None else data.blanks.nnz
-    return Factorization(W, H, np.array(errors), np.array(seconds), reason, saved, penalty, missing)
+    return Factorization(W, H, np.array(errors), np.array(seconds), reason, saved, sparsity, missing)
 
 
 def _threshold(value: float | None, name: str, default: float) -> float:
@@ -191,18 +195,18 @@ def _rescaled(matrix: Floats, exponent: int) -> Floats:
 
 
 def _initial_factors(
-    problem: Problem,
+    data: Data,
     k: int,
     start: str | tuple[ArrayLike, ArrayLike],
     shift: int,
     rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
-    """Wᵀ and H, as the loop's own copies."""
-    data, (m, n) = problem.data, problem.data.shape
+    """Wᵀ and H."""
+    m, n = data.shape
     if isinstance(start, str):
         w, h = STARTS[one_of(start, "The start", STARTS)].make(data.values, k, rng)
         if data.blanks is not None:
-            w = w / problem.known_share  # the start took the blanks for zeros
+            w = w * (m * n / data.known)  # the start took the blanks for zeros
     elif isinstance(start, tuple | list) and len(start) == 2:
         w = _rescaled(checked_dense(start[0], "The start's W")[0], -shift)
         h = _rescaled(checked_dense(start[1], "The start's H")[0], -shift)
@@ -216,18 +220,4 @@ def _initial_factors(
         w, h = 0 * w, 0 * h
     if data.blanks is not None:  # a line with no known cell would keep its arbitrary start
         w, h = w * (data.blanks.sum(axis=1) < n)[:, None], h * (data.blanks.sum(axis=0) < m)
-    return np.array(w.T, data.values.dtype, order="C"), np.array(h, data.values.dtype, order="C")
-
-
-def _settled(
-    problem: Problem, w: Floats, h: Floats, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """A start for a penalised run, which would lose components for good from an arbitrary one."""
-    steps = iterate(problem, w, h, METHODS["hals"].update, True, rng)
-    reached = next(islice(steps, _UNPENALISED_ITERATIONS, None))
-    w, h = reached.w, reached.h
-    # At a minimum, each component adds as much to the penalty through W as through H.
-    through_w, through_h = np.vecdot(w, w), h @ h.sum(axis=0)
-    alive = (through_w > 0) & (through_h > 0)
-    balance = np.divide(through_h, through_w, out=np.ones_like(through_w), where=alive) ** 0.25
-    return w * balance[:, None], h / balance[:, None]
+    return w.T, h

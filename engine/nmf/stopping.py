@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from engine.nmf.loop import Iterate
-from engine.nmf.problem import Problem
 from engine.stopping import StopReason
 
 # A fit within this many roundings of the data is as exact as it can be.
@@ -15,7 +14,6 @@ _PATIENCE = 40
 class Stopping:
     """The stopping rules of one run; `best` is the iterate with the least objective so far."""
 
-    problem: Problem
     tolerance: float
     target_error: float
     max_iterations: int
@@ -40,13 +38,13 @@ class Stopping:
         return StopReason.MAX_SECONDS if seconds >= self.max_seconds else None
 
     def _on_target(self, current: Iterate) -> bool:
-        target = self.target_error**2 * self.problem.squared_norm
-        if abs(current.squared_error - target) > self.problem.noise:
+        target = self.target_error**2 * current.problem.squared_norm
+        if abs(current.squared_error - target) > current.problem.noise:
             return current.squared_error < target
-        return self.problem.exact_squared_error(current.w, current.h) <= target
+        return current.problem.exact_squared_error(current.w, current.h) <= target
 
     def _is_stationary(self, current: Iterate, previous: Iterate | None) -> bool:
-        problem = self.problem
+        problem = current.problem
         if current.objective <= (_EXACT_ROUNDINGS * problem.eps) ** 2 * problem.squared_norm:
             return True
         if not self.tolerance or previous is None or previous is current:

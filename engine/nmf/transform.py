@@ -9,13 +9,13 @@ from engine.nmf.data import Data, dense
 from engine.nnls import nnls
 
 
-def weights(W: Floats, data: Data, penalty: float = 0.0) -> Floats:
-    """The H ≥ 0 that minimises ‖B − WH‖² + penalty · Σⱼ‖hⱼ‖₁² over the known cells of B, exactly."""
+def weights(W: Floats, data: Data, sparsity: float = 0.0) -> Floats:
+    """The H ≥ 0 that minimises ‖B − WH‖² over the known cells of B, plus the penalty."""
     (m, k), (rows, n) = W.shape, data.shape
     if rows != m:
         raise InputError(f"B has {rows:,} rows and W has {m:,}; pass one sample a column.")
     # The penalty is one more equation: the weights, summed, should be zero.
-    extended = np.vstack([W, np.full(k, penalty**0.5)])
+    extended = np.vstack([W, sparsity**0.5 * np.hypot.reduce(W, axis=0, dtype=np.float64)])
     if data.blanks is None:
         with serial_blas():
             q, r = np.linalg.qr(extended)  # so that sparse samples stay sparse
