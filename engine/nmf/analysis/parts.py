@@ -1,0 +1,112 @@
+"""A factorisation as the Factor screen and command make it: quick, scaled and put in order."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.checks import whole_number
+from engine.nmf.data import checked
+from engine.nmf.solve import factorize
+from engine.progress import Progress, silent
+
+# Stopping here leaves the error a fraction of a percent above where it would end.
+QUICK_TOLERANCE = 0.012
+NO_GROUP = -1
+# The loop holds about ten arrays of a factor's size.
+_MAX_FACTOR_ENTRIES = 30_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parts:
+    """A ≈ WH, with W's columns at unit length and the heaviest part first.
+
+    Attributes
+    ----------
+    W, H : float64 arrays of shape (m, k) and (k, n)
+        A part is a column of W, and a sample's weights are a column of H.
+    error : float
+        ‖A − WH‖ / ‖A‖ over the known cells.
+    """
+
+    W: Floats
+    H: Floats
+    error: float
+
+    @property
+    def k(self) -> int:
+        return len(self.H)
+
+    @property
+    def shares(self) -> Floats:
+        """Each part's share of all the weight."""
+        return np.asarray(self.H.sum(axis=1) / (self.H.sum() or 1))
+
+    @property
+    def mixes(self) -> Floats:
+        """H with each sample's weights as shares of their sum."""
+        totals = self.H.sum(axis=0)
+        return np.asarray(self.H / np.where(totals > 0, totals, 1))
+
+    @property
+    def groups(self) -> Ints:
+        """Each sample's largest part, or `NO_GROUP` if it has no weight at all."""
+        return np.where(self.H.any(axis=0), self.H.argmax(axis=0), NO_GROUP)
+
+    @property
+    def by_group(self) -> Ints:
+        """The samples group by group, the purest of each first."""
+        return np.lexsort((-self.mixes.max(axis=0), self.groups % (self.k + 1)))
+
+    def top(self, count: int) -> Ints:
+        """For each part, the `count` rows in which it is largest, largest first."""
+        return np.argsort(-self.W.T, axis=1, kind="stable")[:, :count]
+
+    def fitted(self, samples: Ints) -> Floats:
+        """WH for these samples."""
+        return self.W @ self.H[:, samples]
+
+    def __repr__(self) -> str:
+        shares = ", ".join(f"{share:.0%}" for share in self.shares)
+        return f"Parts of {len(self.W):,} × {self.H.shape[1]:,}: {shares}; error {self.error:.4g}"
+
+
+def most_parts(shape: tuple[int, int]) -> int:
+    """The largest k for a matrix of this shape."""
+    return max(min(*shape, _MAX_FACTOR_ENTRIES // sum(shape)), 1)
+
+
+def find_parts(
+    A: Any, k: int, sparsity: float = 0.0, seed: int = 0, progress: Progress = silent
+) -> Parts:
+    """Factorise by HALS until the error has all but settled, and put the parts in standard form.
+
+    Parameters
+    ----------
+    A, k, sparsity, seed, progress
+        As for `factorize`.
+
+    Raises
+    ------
+    InputError
+        Where `factorize` would, and if k is above `most_parts`.
+    """
+    data = checked(A, "The matrix")
+    whole_number(k, "k", 1, most_parts(data.shape), " for a matrix of this size")
+    found = factorize(
+        data,
+        k,
+        "hals",
+        seed,
+        sparsity=sparsity,
+        tolerance=QUICK_TOLERANCE,
+        precision="mixed",
+        progress=progress,
+    )
+    w, h = np.array(found.W.T, np.float64, order="C"), np.array(found.H, np.float64)
+    lengths = np.sqrt(np.vecdot(w, w))[:, None]
+    h *= lengths
+    w /= np.where(lengths > 0, lengths, 1)
+    order = np.argsort(-h.sum(axis=1), kind="stable")
+    return Parts(w[order].T, h[order], found.error)
