@@ -15,6 +15,7 @@ from engine.process import configure_process
 
 VERBS = {
     "fit": "fit a least squares model to a table",
+    "factorize": "find the non-negative parts of a matrix or of pictures",
     "evaluate": "measure a digit classifier's accuracy and confusion matrix",
     "read": "read the digits in pictures",
     "download": "fetch the Hoda or MNIST digits",
@@ -39,7 +40,7 @@ def main(arguments: list[str]) -> int:
     -------
     The exit status: 0, 2 for bad input, or 130 if interrupted.
     """
-    configure_process(tables=arguments[:1] == ["fit"])
+    configure_process(tables=arguments[:1] in (["fit"], ["factorize"]))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has Persian digits
     parser = _Parser(

@@ -6,14 +6,17 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.checks import whole_number
+from engine.checks import MAX_SEED, valid_seed, whole_number
 from engine.nmf.data import checked
+from engine.nmf.result import Factorization
 from engine.nmf.solve import factorize
-from engine.progress import Progress, silent
+from engine.progress import Progress, silent, stage
 
 # Stopping here leaves the error a fraction of a percent above where it would end.
 QUICK_TOLERANCE = 0.012
 NO_GROUP = -1
+# Beside the search for k, a few more starts cost little.
+STARTS_AFTER_SEARCH = 5
 # The loop holds about ten arrays of a factor's size.
 _MAX_FACTOR_ENTRIES = 30_000_000
 
@@ -28,11 +31,16 @@ class Parts:
         A part is a column of W, and a sample's weights are a column of H.
     error : float
         ‖A − WH‖ / ‖A‖ over the known cells.
+    sparsity : float
+    seed : int
+        The penalty and the start that gave these parts.
     """
 
     W: Floats
     H: Floats
     error: float
+    sparsity: float = 0.0
+    seed: int = 0
 
     @property
     def k(self) -> int:
@@ -77,8 +85,19 @@ def most_parts(shape: tuple[int, int]) -> int:
     return max(min(*shape, _MAX_FACTOR_ENTRIES // sum(shape)), 1)
 
 
+def following(seed: int, starts: int) -> list[int]:
+    """The seeds of `starts` starts, from this one on."""
+    steps = range(whole_number(starts, "The number of starts", 1, 1000))
+    return [(seed + step) % (MAX_SEED + 1) for step in steps]
+
+
 def find_parts(
-    A: Any, k: int, sparsity: float = 0.0, seed: int = 0, progress: Progress = silent
+    A: Any,
+    k: int,
+    sparsity: float = 0.0,
+    seed: int = 0,
+    starts: int = 1,
+    progress: Progress = silent,
 ) -> Parts:
     """Factorise by HALS until the error has all but settled, and put the parts in standard form.
 
@@ -86,6 +105,8 @@ def find_parts(
     ----------
     A, k, sparsity, seed, progress
         As for `factorize`.
+    starts : int, default 1
+        How many starts to try, from `seed` on. The one with the least error is kept.
 
     Raises
     ------
@@ -94,19 +115,18 @@ def find_parts(
     """
     data = checked(A, "The matrix")
     whole_number(k, "k", 1, most_parts(data.shape), " for a matrix of this size")
-    found = factorize(
-        data,
-        k,
-        "hals",
-        seed,
-        sparsity=sparsity,
-        tolerance=QUICK_TOLERANCE,
-        precision="mixed",
-        progress=progress,
-    )
+    seeds = following(valid_seed(seed), starts)
+    options: dict[str, Any] = {"tolerance": QUICK_TOLERANCE, "precision": "mixed"}
+
+    def attempt(place: int) -> tuple[Factorization, int]:
+        report = stage(progress, place / starts, (place + 1) / starts)
+        start = seeds[place]
+        return factorize(data, k, "hals", start, sparsity=sparsity, progress=report, **options), start
+
+    found, seed = min(map(attempt, range(starts)), key=lambda tried: tried[0].error)
     w, h = np.array(found.W.T, np.float64, order="C"), np.array(found.H, np.float64)
     lengths = np.sqrt(np.vecdot(w, w))[:, None]
     h *= lengths
     w /= np.where(lengths > 0, lengths, 1)
     order = np.argsort(-h.sum(axis=1), kind="stable")
-    return Parts(w[order].T, h[order], found.error)
+    return Parts(w[order].T, h[order], found.error, sparsity, seed)

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.checks import MAX_SEED, whole_number
 from engine.kernels.threads import parallel_map
-from engine.nmf.analysis.parts import Parts, find_parts
+from engine.nmf.analysis.parts import Parts, find_parts, following
 from engine.nmf.data import checked
 from engine.progress import Progress, silent
 
@@ -57,8 +56,6 @@ def match(W: Floats, other: Floats) -> tuple[Ints, Ints, Floats]:
 def stability(
     A: Any,
     parts: Parts,
-    sparsity: float = 0.0,
-    seed: int = 0,
     starts: int = STARTS,
     progress: Progress = silent,
 ) -> Stability:
@@ -66,10 +63,10 @@ def stability(
 
     Parameters
     ----------
-    A, sparsity, seed
-        What `find_parts` was given for `parts`. The other starts take the seeds after this one.
+    A
+        What `find_parts` was given.
     parts : Parts
-        The result to judge.
+        The result to judge. The other starts take the seeds after its own.
     starts : int, default 10
         How many other starts to try.
     progress : callable, optional
@@ -77,12 +74,11 @@ def stability(
     """
     data = checked(A, "The matrix")
 
-    def compare(step: int) -> tuple[Floats, float, float]:
-        other = find_parts(data, parts.k, sparsity, (seed + step) % (MAX_SEED + 1))
+    def compare(seed: int) -> tuple[Floats, float, float]:
+        other = find_parts(data, parts.k, parts.sparsity, seed)
         _, partners, cosines = match(parts.W, other.W)
         renamed = Parts(other.W[:, partners], other.H[partners], other.error)
         return cosines, float(np.mean(renamed.groups == parts.groups)), other.error
 
-    steps = range(1, whole_number(starts, "The number of starts", 1, 1000) + 1)
-    results = parallel_map(compare, steps, progress, "Trying other starts")
+    results = parallel_map(compare, following(parts.seed + 1, starts), progress, "Trying other starts")
     return Stability(*map(np.array, zip(*results, strict=True)))
