@@ -173,7 +173,9 @@ def factorize(
     if data.frame is not None:
         W, H = labelled(W.T, data.frame, data.frame.index).T, labelled(H, data.frame)
     missing = 0 if data.blanks is None else data.blanks.nnz
-    return Factorization(W, H, np.array(errors), np.array(seconds), reason, saved, sparsity, missing)
+    return Factorization(
+        W, H, np.array(errors), np.array(seconds), reason, saved, sparsity, missing
+    )
 
 
 def _threshold(value: float | None, name: str, default: float) -> float:

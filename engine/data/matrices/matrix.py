@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.digest import digest
 
 _NUMBER_AND_UNIT = re.compile(r"\s*([-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*(.*)", re.DOTALL)
@@ -57,6 +57,15 @@ class NamedMatrix:
     def blanks(self) -> int:
         return 0 if self.is_sparse else int(np.isnan(self.values).sum())
 
+    @cached_property
+    def has_negatives(self) -> bool:
+        return bool(((self.values.data if self.is_sparse else self.values) < 0).any())
+
+    @cached_property
+    def peak(self) -> float:
+        """The largest value of a dense matrix, or 1 if all are zero."""
+        return float(np.nanmax(self.values)) or 1.0
+
     @property
     def known(self) -> Any:
         """The values as `factorize` takes them, with any blanks masked."""
@@ -76,22 +85,27 @@ class NamedMatrix:
         """A guess: samples lie across a numeric axis, and a table's unnamed rows are samples."""
         if self.picture:
             return False
-        axes = [_as_axis(names) for names in (self.rows, self.columns)]
-        if any(axis is not None for axis in axes):
-            down, across = ((a is not None, not _counts(a), np.size(a)) for a in axes)  # type: ignore[arg-type]
-            if across[0] or down[1]:
-                return across > down
-        return (_is_numbered(self.rows) or _counts(axes[0])) and not _is_numbered(self.columns)
+        down, across = self.axis, _as_axis(self.columns)
+        if down is not None and not _counts(down):
+            return across is not None and not _counts(across) and len(across) > len(down)
+        if across is not None and not _counts(across):
+            return True
+        are_named = not (_is_numbered(self.columns) or _counts(across))
+        return are_named and (_is_numbered(self.rows) or _counts(down))
 
     @cached_property
     def transposed(self) -> "NamedMatrix":
         swapped = {"rows": self.columns, "columns": self.rows, "digest": digest(self, "transposed")}
         return replace(self, values=self.values.T, **swapped)  # type: ignore[arg-type]
 
-    def samples(self, columns: Sequence[int] | Any) -> Floats:
+    def samples(self, columns: Sequence[int] | Ints) -> Floats:
         """These columns, dense."""
         chosen = self.values[:, columns]
         return np.asarray(chosen.toarray() if self.is_sparse else chosen)
+
+    def tiles(self, columns: Ints) -> Floats:
+        """These pictures, one a row, from 0 to 1. A blank pixel is 0."""
+        return np.nan_to_num(self.samples(columns).T / self.peak)
 
 
 def numbered(word: str, count: int) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 import codecs
 import io
 import zipfile
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from engine.checks import one_of
 from engine.data.files import SizeLimit
 from engine.data.matrices import numeric_files
 from engine.data.matrices.matrix import NamedMatrix, numbered
+from engine.data.observations import distinct
 from engine.data.picture_sets import PictureSet, as_columns, read_pictures
 from engine.data.tables import as_matrix, read_table, sheet_names
 from engine.digest import digest
@@ -41,7 +41,7 @@ def load_matrix(
 
 
 def read_matrix(
-    content: bytes | Mapping[str, bytes],
+    content: bytes | list[tuple[str, bytes]],
     name: str | None = None,
     decimal: str | None = None,
     progress: Progress = silent,
@@ -51,7 +51,7 @@ def read_matrix(
     Parameters
     ----------
     content
-        The file's bytes, which may be gzipped; or several pictures' bytes by name.
+        The file's bytes, which may be gzipped; or several pictures' names and bytes.
     name
         One of `matrix_names`: a workbook's sheet, or an array of a `.npz` file.
     decimal
@@ -68,7 +68,7 @@ def read_matrix(
     InputError
         If the file is damaged, over a limit, or holds no matrix.
     """
-    if isinstance(content, Mapping):
+    if isinstance(content, list):
         return _from_pictures(read_pictures(_zipped(content), progress))
     if content.startswith(numeric_files.GZIP_MARK):
         content = numeric_files.gunzip(content)
@@ -105,10 +105,10 @@ def _is_picture_zip(content: bytes) -> bool:
     return is_zip and not any(mark in ends for mark in _WORKBOOK_MARKS)
 
 
-def _zipped(files: Mapping[str, bytes]) -> bytes:
+def _zipped(files: list[tuple[str, bytes]]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
+        for name, (_, content) in zip(distinct(name for name, _ in files), files, strict=True):
             archive.writestr(name, content)
     return packed.getvalue()
 

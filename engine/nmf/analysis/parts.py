@@ -1,5 +1,6 @@
 """A factorisation as the Factor screen and command make it: quick, scaled and put in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,6 +53,11 @@ class Parts:
         return np.asarray(self.H.sum(axis=1) / (self.H.sum() or 1))
 
     @property
+    def zeros(self) -> float:
+        """The share of the weights that are zero."""
+        return float(np.mean(self.H == 0))
+
+    @property
     def mixes(self) -> Floats:
         """H with each sample's weights as shares of their sum."""
         totals = self.H.sum(axis=0)
@@ -71,9 +77,13 @@ class Parts:
         """For each part, the `count` rows in which it is largest, largest first."""
         return np.argsort(-self.W.T, axis=1, kind="stable")[:, :count]
 
-    def fitted(self, samples: Ints) -> Floats:
+    def fitted(self, samples: Sequence[int] | Ints) -> Floats:
         """WH for these samples."""
         return self.W @ self.H[:, samples]
+
+    def terms(self, sample: int) -> Floats:
+        """Each part times its weight in one sample, one a row. They add up to its fit."""
+        return np.asarray((self.W * self.H[:, sample]).T)
 
     def __repr__(self) -> str:
         shares = ", ".join(f"{share:.0%}" for share in self.shares)
@@ -83,6 +93,11 @@ class Parts:
 def most_parts(shape: tuple[int, int]) -> int:
     """The largest k for a matrix of this shape."""
     return max(min(*shape, _MAX_FACTOR_ENTRIES // sum(shape)), 1)
+
+
+def working_megabytes(values: Any, k: int) -> int:
+    """Estimate the memory that `find_parts` needs for a dense or sparse matrix."""
+    return int(32 * values.size + 80 * k * sum(values.shape)) // 10**6
 
 
 def following(seed: int, starts: int) -> list[int]:
@@ -121,7 +136,9 @@ def find_parts(
     def attempt(place: int) -> tuple[Factorization, int]:
         report = stage(progress, place / starts, (place + 1) / starts)
         start = seeds[place]
-        return factorize(data, k, "hals", start, sparsity=sparsity, progress=report, **options), start
+        return factorize(
+            data, k, "hals", start, sparsity=sparsity, progress=report, **options
+        ), start
 
     found, seed = min(map(attempt, range(starts)), key=lambda tried: tried[0].error)
     w, h = np.array(found.W.T, np.float64, order="C"), np.array(found.H, np.float64)

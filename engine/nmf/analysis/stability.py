@@ -80,5 +80,7 @@ def stability(
         renamed = Parts(other.W[:, partners], other.H[partners], other.error)
         return cosines, float(np.mean(renamed.groups == parts.groups)), other.error
 
-    results = parallel_map(compare, following(parts.seed + 1, starts), progress, "Trying other starts")
+    results = parallel_map(
+        compare, following(parts.seed + 1, starts), progress, "Trying other starts"
+    )
     return Stability(*map(np.array, zip(*results, strict=True)))

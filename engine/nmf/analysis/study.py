@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.data.export import csv_bytes
 from engine.data.matrices import NamedMatrix
 from engine.data.matrices.writing import matrix_csv
@@ -41,6 +41,11 @@ class Study:
             if groups[sample] != NO_GROUP:
                 members[groups[sample]].append(self.matrix.columns[sample])
         return members
+
+    def beside_fit(self, samples: Ints) -> list[Floats]:
+        """These pictures, their fits and the differences, one a row, on the scale of `tiles`."""
+        data, fitted = self.matrix.tiles(samples), self.parts.fitted(samples).T / self.matrix.peak
+        return [data, fitted, data - fitted]
 
     def filled(self) -> Floats:
         """The file's values with WH in the blank cells. A wholly blank line stays blank."""

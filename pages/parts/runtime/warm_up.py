@@ -25,7 +25,8 @@ from engine.digits.reading import prepare_models
 from engine.progress import Progress
 from pages.parts.runtime import jobs
 
-_LIBRARIES = ("pandas", "scipy.linalg", "scipy.special", "clevercsv")
+_LIBRARIES = ("pandas", "scipy.io", "scipy.linalg", "scipy.optimize", "scipy.special", "clevercsv")
+_NOT_FOR_PAGES = ("engine.__main__", "engine.estimators")  # the second needs an optional library
 _FIRST_PAGE_SECONDS = 3  # about when the browser that opens with the server asks for its page
 _PATIENCE_SECONDS = 20
 
@@ -58,7 +59,7 @@ def _import_everything() -> None:
         import_module(library)
     for package in map(import_module, ("engine", "pages.parts")):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith("__main__"):
+            if module.name not in _NOT_FOR_PAGES:
                 import_module(module.name)
 
 
