@@ -5,15 +5,19 @@ from typing import Any, Self
 import numpy as np
 
 try:
-    from sklearn.base import (
+    from sklearn.base import (  # type: ignore[import-untyped]
         BaseEstimator,
         ClassifierMixin,
         ClassNamePrefixFeaturesOutMixin,
         TransformerMixin,
     )
-    from sklearn.utils import check_array, check_random_state
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+    from sklearn.utils import check_array, check_random_state  # type: ignore[import-untyped]
+    from sklearn.utils.multiclass import check_classification_targets  # type: ignore[import-untyped]
+    from sklearn.utils.validation import (  # type: ignore[import-untyped]
+        check_is_fitted,
+        check_non_negative,
+        validate_data,
+    )
 except ImportError as error:
     raise ImportError(
         "engine.estimators needs scikit-learn; install it, or lsqlab's `sklearn` extra."
@@ -160,13 +164,12 @@ class SubspaceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         k = min(whole_number(self.n_components, "n_components", 1, 10**9), max(X.shape[1] - 1, 1))
         self.classes_, labels = np.unique(y, return_inverse=True)
-        seed, options = _seed(self.random_state), {"max_iterations": self.max_iter}
+        seed = _seed(self.random_state)
+        options: dict[str, Any] = {"tolerance": self.tol, "max_iterations": self.max_iter}
 
         def learn(label: int) -> Any:
             A = X[np.flatnonzero(labels == label)].T
-            return factorize(
-                A, min(k, A.shape[1]), self.method, seed, tolerance=self.tol, **options
-            )
+            return factorize(A, min(k, A.shape[1]), self.method, seed, **options)
 
         fits = parallel_map(learn, range(len(self.classes_)))
         self.components_ = [found.W.T for found in fits]

@@ -29,7 +29,7 @@ with place:
 
 parts = model.parts(matrix)
 study = Study(matrix, parts, chosen.flipped)
-summary.show(heading, chosen, parts, model.is_automatic())
+summary.show(heading, chosen, parts, model.rank(matrix) if model.is_automatic() else None)
 
 tab, panel = controls.tabs(settings.TAB)
 with panel:

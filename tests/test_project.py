@@ -49,8 +49,13 @@ def imports(source):
 
 
 def imports_in(folder):
-    sources = (path.read_text(encoding="utf-8") for path in (ROOT / folder).rglob("*.py"))
-    return {name for source in sources for name in imports(source)}
+    """The estimators alone may import scikit-learn, which is an optional extra."""
+    return {
+        name
+        for path in (ROOT / folder).rglob("*.py")
+        for name in imports(path.read_text(encoding="utf-8"))
+        if not (path == ROOT / "engine/estimators.py" and name.startswith("sklearn."))
+    }
 
 
 def breaches(folder, names):

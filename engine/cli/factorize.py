@@ -99,7 +99,7 @@ def _report(study: Study, choice: RankChoice | None, steadiness: Stability | Non
     how = ", chosen by the error on held-out cells" if choice else ""
     yield f"k = {parts.k}{how}"
     if choice and choice.at_limit:
-        yield "That is the most that is tried, and the error was still falling; --k can ask for more."
+        yield "The search stops there, with the error still falling; --k can ask for more."
     yield f"Relative error: {parts.error:.4g}"
     tops = parts.top(_NAMES_SHOWN)
     for part, (share, members) in enumerate(zip(parts.shares, study.members(), strict=True)):

@@ -6,6 +6,7 @@ the result is the same on any thread count. Nothing is checked, the indices incl
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,14 +40,14 @@ def interleave(factor: Floats) -> Floats:
 def multiply(slabs: Floats, k: int, pattern: Pattern, values: Floats) -> Floats:
     """Return `factor @ matrix` (k × n), where `slabs` is `interleave(factor)`."""
     product = np.empty((k, len(pattern.starts) - 1), slabs.dtype)
-    _by_columns(lambda *run: _multiply(slabs, *pattern, values, *run, product), pattern, slabs)
+    _by_columns(partial(_multiply, slabs, *pattern, values, product), pattern, slabs)
     return product
 
 
 def sample(left: Floats, right: Floats, pattern: Pattern) -> Floats:
     """Return the entries of `leftᵀ @ right` that `pattern` lists. Both come from `interleave`."""
     values = np.zeros(len(pattern.rows), left.dtype)
-    _by_columns(lambda *run: _sample(left, right, *pattern, *run, values), pattern, left)
+    _by_columns(partial(_sample, left, right, *pattern, values), pattern, left)
     return values
 
 
@@ -79,7 +80,7 @@ def _interleave(factor: Floats, slabs: Floats) -> None:
 
 @kernel
 def _multiply(
-    slabs: Floats, starts: Ints, rows: Ints, values: Floats, begin: int, end: int, product: Floats
+    slabs: Floats, starts: Ints, rows: Ints, values: Floats, product: Floats, begin: int, end: int
 ) -> None:
     width = LINE_BYTES // slabs.itemsize
     sums = np.empty((64, width), slabs.dtype)
@@ -107,7 +108,7 @@ def _multiply(
 
 @kernel
 def _sample(
-    left: Floats, right: Floats, starts: Ints, rows: Ints, begin: int, end: int, values: Floats
+    left: Floats, right: Floats, starts: Ints, rows: Ints, values: Floats, begin: int, end: int
 ) -> None:
     width = LINE_BYTES // left.itemsize
     for slab in range(len(left)):

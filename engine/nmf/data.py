@@ -67,10 +67,10 @@ def checked(matrix: Any, name: str) -> Data:
         return _checked_sparse(matrix, name)
     frame = blank = None
     if (pandas := sys.modules.get("pandas")) and isinstance(matrix, pandas.DataFrame):
-        frame, blank = matrix, matrix.isna().to_numpy(bool)
-        if hasattr(frame, "sparse") and frame.size and not blank.any():
-            if not any(dtype.fill_value for dtype in frame.dtypes):
-                return replace(_checked_sparse(frame.sparse.to_coo(), name), frame=frame)
+        frame = matrix
+        if frame.size and all(getattr(kind, "fill_value", 1) == 0 for kind in frame.dtypes):
+            return replace(_checked_sparse(frame.sparse.to_coo(), name), frame=frame)
+        blank = frame.isna().to_numpy(bool)
         matrix = frame.to_numpy()
     elif isinstance(matrix, np.ma.MaskedArray):
         matrix, blank = matrix.data, np.ma.getmaskarray(matrix)

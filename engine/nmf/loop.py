@@ -87,11 +87,11 @@ def iterate_mixed(
     previous = None
     for current in iterate(data.scaled(0, np.float32), sparsity, w, h, update, extrapolate, rng):
         problem = current.problem
-        if current.squared_error <= problem.least_trusted:
+        undone = previous is current
+        gain = abs(previous.objective - current.objective) if previous and not undone else np.inf
+        is_close = current.squared_error <= problem.least_trusted
+        if is_close or gain <= problem.eps * problem.squared_norm:
             break
-        if previous is not None and previous is not current:
-            if abs(previous.objective - current.objective) <= problem.eps * problem.squared_norm:
-                break
         yield (previous := current)
     yield from iterate(data, sparsity, current.w, current.h, update, extrapolate, rng)
 

@@ -19,7 +19,7 @@ def value(beta: float, h_gram: Floats, w: Floats) -> float:
 def on_h(beta: float, w_gram: Floats, h: Floats) -> Floats:
     """What the penalty adds to WᵀW."""
     lengths = np.sqrt(w_gram.diagonal())
-    return beta * np.outer(lengths, lengths)
+    return np.asarray(beta * np.outer(lengths, lengths))
 
 
 def on_w(beta: float, h_gram: Floats, w: Floats) -> Floats:

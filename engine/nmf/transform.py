@@ -28,5 +28,5 @@ def weights(W: Floats, data: Data, sparsity: float = 0.0) -> Floats:
     with serial_blas():
         for columns in alike.values():
             used = np.append(known[columns[0]], True)
-            H[:, columns] = nnls(extended[used], B[np.ix_(used, columns)])
+            H[:, columns] = nnls(extended[used], B[:, columns][used])
     return H

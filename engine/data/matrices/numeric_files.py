@@ -54,8 +54,7 @@ def read_npz(content: bytes, name: str | None) -> Any:
         if name is not None:
             return _numbers(_array(archive.open(f"{name}.npy")))
         for each in _names(archive):
-            shape, dtype = _header(archive.open(f"{each}.npy"))
-            _check_entries(math.prod(shape), dtype.itemsize)
+            _checked_shape(archive.open(f"{each}.npy"))
         check_sides(_array(archive.open("shape.npy")).ravel()[:4].tolist())
         matrix = sparse.load_npz(io.BytesIO(content))
         if hasattr(matrix, "check_format"):
@@ -120,12 +119,16 @@ def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     return shape, dtype
 
 
-def _array(file: IO[bytes]) -> Any:
+def _checked_shape(file: IO[bytes]) -> tuple[int, ...]:
     shape, dtype = _header(file)
     if dtype.hasobject:
         raise InputError("The array holds Python objects, which are never loaded; save numbers.")
     _check_entries(math.prod(shape), dtype.itemsize)
-    check_sides(shape)
+    return shape
+
+
+def _array(file: IO[bytes]) -> Any:
+    check_sides(_checked_shape(file))
     file.seek(0)
     return npy.read_array(file, allow_pickle=False)
 

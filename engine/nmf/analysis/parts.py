@@ -1,14 +1,15 @@
 """A factorisation as the Factor screen and command make it: quick, scaled and put in order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.checks import MAX_SEED, valid_seed, whole_number
-from engine.nmf.data import checked
+from engine.kernels.threads import serial_blas
+from engine.nmf.data import Data, checked
 from engine.nmf.result import Factorization
 from engine.nmf.solve import factorize
 from engine.progress import Progress, silent, stage
@@ -20,6 +21,8 @@ NO_GROUP = -1
 STARTS_AFTER_SEARCH = 5
 # The loop holds about ten arrays of a factor's size.
 _MAX_FACTOR_ENTRIES = 30_000_000
+_MOST_REPLACEMENTS = 3
+_EXACT_ERROR = 1e-4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,17 +131,13 @@ def find_parts(
     InputError
         Where `factorize` would, and if k is above `most_parts`.
     """
-    data = checked(A, "The matrix")
+    data = replace(checked(A, "The matrix"), frame=None)
     whole_number(k, "k", 1, most_parts(data.shape), " for a matrix of this size")
     seeds = following(valid_seed(seed), starts)
-    options: dict[str, Any] = {"tolerance": QUICK_TOLERANCE, "precision": "mixed"}
 
     def attempt(place: int) -> tuple[Factorization, int]:
         report = stage(progress, place / starts, (place + 1) / starts)
-        start = seeds[place]
-        return factorize(
-            data, k, "hals", start, sparsity=sparsity, progress=report, **options
-        ), start
+        return _fit(data, k, sparsity, seeds[place], report), seeds[place]
 
     found, seed = min(map(attempt, range(starts)), key=lambda tried: tried[0].error)
     w, h = np.array(found.W.T, np.float64, order="C"), np.array(found.H, np.float64)
@@ -147,3 +146,41 @@ def find_parts(
     w /= np.where(lengths > 0, lengths, 1)
     order = np.argsort(-h.sum(axis=1), kind="stable")
     return Parts(w[order].T, h[order], found.error, sparsity, seed)
+
+
+def _fit(data: Data, k: int, sparsity: float, seed: int, progress: Progress) -> Factorization:
+    """A local minimum may hold a part that the others could stand in for; that one is replaced."""
+    options: dict[str, Any] = {"method": "hals", "seed": seed, "sparsity": sparsity}
+    options |= {"tolerance": QUICK_TOLERANCE, "precision": "mixed", "progress": progress}
+    found = factorize(data, k, **options)
+    for _ in range(_MOST_REPLACEMENTS):
+        if k == 1 or sparsity or found.error < _EXACT_ERROR:
+            break
+        losses = _losses_without(found.W.T, found.H)
+        # Without the constraints, a new part would gain at least this much.
+        if losses.min() >= found.error**2 / min(data.shape):
+            break
+        kept = np.arange(k) != losses.argmin()
+        start = found.W[:, kept], found.H[kept]
+        fewer = factorize(data, k - 1, start=start, **options)
+        again = factorize(data, k, start=with_empty_part(fewer), **options)
+        if again.error >= found.error:
+            break
+        found = again
+    return found
+
+
+def with_empty_part(found: Factorization) -> tuple[Floats, Floats]:
+    """A start with one more part, which the loop will point at what is worst explained."""
+    return np.pad(found.W, ((0, 0), (0, 1))), np.pad(found.H, ((0, 1), (0, 0)))
+
+
+def _losses_without(w: Floats, h: Floats) -> Floats:
+    """The share of ‖WH‖² that goes with each part, once one factor makes up for it freely."""
+    with serial_blas():
+        factors = (np.divide(factor, factor.max() or 1, dtype=np.float64) for factor in (w, h))
+        grams = np.array([factor @ factor.T for factor in factors])
+        sizes = grams.diagonal(axis1=1, axis2=2)
+        ridge = 1e-12 * sizes.max() * np.eye(len(w))
+        own = 1 / np.linalg.inv(grams + ridge).diagonal(axis1=1, axis2=2)
+    return np.asarray((own * sizes[::-1]).min(axis=0) / np.sum(grams[0] * grams[1]))

@@ -9,7 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.checks import valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import parallel_map
-from engine.nmf.analysis.parts import most_parts
+from engine.nmf.analysis.parts import most_parts, with_empty_part
 from engine.nmf.data import Data, checked
 from engine.nmf.products import Cells
 from engine.nmf.result import Factorization
@@ -110,12 +110,13 @@ class _Fold:
         rows, columns = (side.astype(np.int32) for side in np.divmod(cells, data.shape[1]))
         hidden = csr_array((np.ones(len(cells), bool), (rows, columns)), data.shape)
         self.hidden = Cells(hidden)
-        self.truth = np.asarray(data.values[self.hidden.matrix.tocoo().coords], np.float64)
-        if isinstance(data.values, np.ndarray):
-            values: Any = data.values.copy()
+        values: Any = data.values
+        self.truth = np.asarray(values[self.hidden.matrix.tocoo().coords], np.float64)
+        if isinstance(values, np.ndarray):
+            values = values.copy()
             values[rows, columns] = 0
         else:
-            values = data.values - data.values * hidden
+            values = values - values * hidden
         blanks = hidden if data.blanks is None else hidden + data.blanks
         self.data = replace(data, values=values, blanks=blanks)
         self._best: Factorization | None = None
@@ -125,7 +126,7 @@ class _Fold:
         """Each hidden cell's squared error at this k. Call it for k = 1, 2 and so on."""
         starts: list[Any] = ["random"]
         if last := self._best:  # a poor local minimum would make a good k look bad
-            starts.append((np.pad(last.W, ((0, 0), (0, 1))), np.pad(last.H, ((0, 1), (0, 0)))))
+            starts.append(with_empty_part(last))
         options: dict[str, Any] = {"tolerance": _TOLERANCE, "max_iterations": 200}
         options |= {"precision": "mixed", "progress": progress}
         fits = (factorize(self.data, k, "hals", seed, start=start, **options) for start in starts)

@@ -15,7 +15,7 @@ from engine.nmf.result import part_names
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`parts` are those of `matrix`, one sample a column. `flipped` if the file has them in rows."""
+    """`matrix` has one sample a column; `flipped` says that the file has one a row."""
 
     matrix: NamedMatrix
     parts: Parts

@@ -29,7 +29,7 @@ def show_rank(choice: RankChoice) -> None:
         _HEIGHT,
         hovermode="x unified",
         xaxis=charts.axis("Number of parts, k", dtick=1 + len(ranks) // 16),
-        yaxis=charts.axis("Relative error", tickformat=".1~%", rangemode="tozero"),
+        yaxis=charts.axis("Relative error", tickformat=".1~%", hoverformat=".2%"),
     )
     words = (
         "More parts always fit better, but only real ones predict cells that were hidden from the "

@@ -21,7 +21,7 @@ def show(chosen: Chosen, study: Study) -> None:
         shown = (sample + np.arange(min(_PICTURES, count))) % count
         canvas = pictures.sheet(study.beside_fit(shown), shape=matrix.picture)
         rows = "Picture", "Fit", "Difference"
-        names = [matrix.columns[place] for place in shown]
+        names = [matrix.columns[place].rpartition("/")[2] for place in shown]
         pictures.show(canvas, "Pictures above their fits", _HEIGHT - 30, rows, names)
         st.caption("The difference is orange where the fit is too high, and blue where too low.")
         return
@@ -70,6 +70,7 @@ def _bars(chosen: Chosen, label: str, data: Floats, fitted: Floats, terms: Float
         "Fit",
         _HEIGHT,
         barmode="stack",
+        legend=style.KEY,
         xaxis=charts.axis(title, tickvals=places, ticktext=names, tickfont={"size": 11}),
         yaxis=charts.axis("Value"),
     )

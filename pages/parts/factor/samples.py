@@ -53,7 +53,7 @@ def _mixes(study: Study) -> None:
         style.HEIGHT - 70 * (len(order) > _MOST_LABELS),
         barmode="stack",
         bargap=0.08 if len(order) < 100 else 0,
-        legend={"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
+        legend=style.KEY,
         xaxis=charts.axis(
             f"{which}, grouped by their largest part",
             **(ticks if len(order) <= _MOST_LABELS else {"showticklabels": False}),

@@ -9,6 +9,8 @@ from pages.parts.ui import charts
 
 COLOURS = (*charts.PALETTE, "#8e6bd1", "#9aa832", "#a9744f", "#2fb5b0")
 HEIGHT = 370
+# Plotly would list stacked bars last to first.
+KEY = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"}
 _MOST_POINTS = 2000
 
 

@@ -1,15 +1,17 @@
 """The formula and the figures above the tabs."""
 
-from engine.nmf.analysis import Parts, match
+from engine.nmf.analysis import Parts, RankChoice, match
 from pages.parts.factor.source import Chosen
 from pages.parts.ui import listing, tex
 from pages.parts.ui.heading import Heading
 
 
-def show(heading: Heading, chosen: Chosen, parts: Parts, is_automatic: bool) -> None:
+def show(heading: Heading, chosen: Chosen, parts: Parts, choice: RankChoice | None) -> None:
     heading.source(chosen.source)
     _formula(heading, chosen, parts)
-    how = "chosen by held-out error" if is_automatic else "as set"
+    how = "chosen by held-out error" if choice else "as set"
+    if choice and choice.at_limit:
+        how = "the most that Auto tries"
     figures = {
         f"Parts, {how}": (str(parts.k), "The Choosing k tab compares other numbers of parts."),
         "Relative error": (f"{parts.error:.2%}", "‖A − WH‖ / ‖A‖, over the cells that are known."),
@@ -31,11 +33,11 @@ def _formula(heading: Heading, chosen: Chosen, parts: Parts) -> None:
     k = parts.k
     sizes = rf"A_{{{m} \times {n}}} - W_{{{m} \times {k}}}\,H_{{{k} \times {n}}}"
     line, basis, weights = ("row", "H", "W") if chosen.flipped else ("column", "W", "H")
-    formula = rf"\min_{{W,\,H \ge 0}} \|{sizes}\|^2"
+    formula = rf"\textstyle\min_{{W,\,H \ge 0}} \|{sizes}\|^2"
     symbols = (
         f"Each {line} of $A$ is a sample, and each {line} of ${basis}$ is a part, of length 1. "
         f"${weights}$ holds how much of each part is added to make each sample."
     )
     if parts.sparsity:
-        formula += rf" + {tex.number(parts.sparsity)} \textstyle\sum_j \|{weights.lower()}_j\|_1^2"
+        formula += rf" + {tex.number(parts.sparsity)} \sum_j \|{weights.lower()}_j\|_1^2"
     heading.method(formula, symbols)
