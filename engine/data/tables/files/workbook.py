@@ -21,7 +21,7 @@ from engine.data.tables import limits
 from engine.data.tables.description import Layout
 from engine.data.tables.files import markup
 from engine.data.tables.files.markup import Markup, Merge
-from engine.data.tables.files.source import HEAD_ROWS, Grid, Source, head_of
+from engine.data.tables.files.source import HEAD_ROWS, Cut, Grid, Source, head_of
 from engine.data.tables.values import arrow
 from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.spelling import quoted
@@ -66,7 +66,7 @@ def sheet_names(content: bytes) -> list[str]:
         return list(answer()["names"])
 
 
-def open_workbook(content: bytes, sheet: str | None, progress: Progress) -> Source:
+def open_workbook(content: bytes, sheet: str | None, progress: Progress) -> tuple[Source, Cut]:
     """The sheet of that name, or else the first that is large enough to hold a table."""
     archive = _archive(content)
     with _reading(content, sheet, limits.MAX_SHEET_CELLS, progress) as answer:
@@ -91,7 +91,7 @@ def open_workbook(content: bytes, sheet: str | None, progress: Progress) -> Sour
     columns = [_unmerged(cells, merges.get(j, [])) for j, cells in enumerate(columns, 1)]
     head = head_of(map(list, zip(*(c.written(slice(HEAD_ROWS)) for c in columns), strict=True)))
     uncomputed = frozenset(marks.uncomputed)
-    return Source(head, partial(_cut, columns), "", "", found["name"], names, uncomputed)
+    return Source(head, "", "", found["name"], names, uncomputed), partial(_cut, columns)
 
 
 def _cut(columns: list[Cells], layout: Layout, last_row: int | None, progress: Progress) -> Grid:
@@ -136,8 +136,8 @@ def _reading(
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as reader,
         ThreadPoolExecutor(2) as threads,
     ):
-        request = content, sheet, cells, content.startswith(_XLS_MARK)
-        reply = threads.submit(_ask, reader, request)
+        request = sheet, cells, content.startswith(_XLS_MARK)
+        reply = threads.submit(_ask, reader, request, content)
 
         def watch() -> None:
             while not wait([reply], _POLL_SECONDS).done:
@@ -158,11 +158,12 @@ def _reading(
             reader.kill()
 
 
-def _ask(reader: "subprocess.Popen[bytes]", request: object) -> dict[str, Any]:
+def _ask(reader: "subprocess.Popen[bytes]", request: object, content: bytes) -> dict[str, Any]:
     assert reader.stdin and reader.stdout
     try:
         with reader.stdin:
             pickle.dump(request, reader.stdin)
+            reader.stdin.write(content)
         return dict(pickle.load(reader.stdout))
     except (EOFError, OSError, pickle.UnpicklingError):
         raise InputError(
