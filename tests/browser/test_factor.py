@@ -30,10 +30,10 @@ def test_a_table_with_a_negative_cell_then_pictures(visit):
     truth = matrix(m=40, n=12, rank=3, noise=0)
     names = [f"{MARKUP} {i}" for i in range(40)], [f"{MARKUP} s{j}" for j in range(12)]
     table = pd.DataFrame(truth.copy(), *names)
-    table.iloc[4, 2] = -99
+    table.iloc[4, 2] = -0.5
     page = visit("/factor?matrix=upload")
     actions.upload(page, {"genes.csv": table.to_csv()})
-    expect(page.locator(".problem")).to_contain_text("s2' is -99")
+    expect(page.locator(".problem")).to_contain_text("s2' is -0.5")
     actions.choose(page, "Negative values", "Treat them as blank")
     expect(metric(page, AUTOMATIC)).to_have_text("3")
     expect(page.locator(".factor-cards li").first).to_contain_text(MARKUP)
