@@ -11,7 +11,7 @@ from pages.parts.ui import charts, pictures
 
 _MOST_CURVES = 30
 _NAMES_EACH = 10
-_SHEET_PROPORTIONS = 2.5
+_SHEET_PROPORTIONS = 2.8
 
 
 def show(chosen: Chosen, parts: Parts) -> None:

@@ -45,7 +45,7 @@ def _curves(chosen: Chosen, label: str, data: Floats, fitted: Floats, terms: Flo
         line = {"color": colour, "width": 1}
         traces.append(style.curve(chosen, term, name=style.name(part), line=line, **area))
     line = {"color": charts.GREY, "width": 2}
-    traces.insert(1, style.curve(chosen, fitted, name="Fit: the sum of the parts", line=line))
+    traces.insert(1, style.curve(chosen, fitted, name="Fit", line=line))
     axes = {"xaxis": charts.axis(chosen.axis_title), "yaxis": charts.axis("Value")}
     charts.show(traces, "Fit", _HEIGHT, True, **axes)
 
