@@ -77,7 +77,7 @@ def checked(matrix: Any, name: str) -> Data:
     if blank is None or not blank.any():
         return Data(*checked_dense(matrix, name), frame=frame)
     if blank.all():
-        raise InputError(f"Every cell of {name} is missing; pass some values.")
+        raise InputError(f"{name} has only missing cells; give it some values.")
     matrix = np.array(matrix)
     matrix[blank] = 0
     return Data(*checked_dense(matrix, name), _pattern(blank), frame)

@@ -1,6 +1,6 @@
 """The alternating loop that every method shares, with extrapolation (Ang and Gillis, 2019)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,21 +33,21 @@ class Iterate:
 
 def iterate(
     data: Data,
-    sparsity: float,
     w: Floats,
     h: Floats,
+    sparsity: float,
     update: Update,
     extrapolate: bool,
     rng: np.random.Generator,
 ) -> Iterator[Iterate]:
     """Yield the start and then every iteration's factors, without end.
 
-    `w` is Wᵀ (k × m) and `h` is H (k × n), both copied; `update` is applied to H and then to W.
+    `w` is Wᵀ (k × m) and `h` is H (k × n); `update` is applied to H and then to W.
     With `extrapolate`, a step that raises the error is undone, and the same iterate is yielded
     again. `rng` picks the samples that revive dead components.
     """
     problem = Problem(data, sparsity)
-    w, h = (np.array(factor, data.values.dtype, order="C") for factor in (w, h))
+    w, h = (np.ascontiguousarray(factor, data.values.dtype) for factor in (w, h))
     for_w, w = problem.for_w.prepare(h, w, rng)
     h = for_w.fixed
     current = _measured(problem, for_w, w)
@@ -74,18 +74,12 @@ def iterate(
         momentum, ceiling = min(momentum * _GROWTH, ceiling), min(ceiling * _CEILING_GROWTH, 1.0)
 
 
-def iterate_mixed(
-    data: Data,
-    sparsity: float,
-    w: Floats,
-    h: Floats,
-    update: Update,
-    extrapolate: bool,
-    rng: np.random.Generator,
+def in_mixed_precision(
+    run: Callable[[Data, Floats, Floats], Iterator[Iterate]], data: Data, w: Floats, h: Floats
 ) -> Iterator[Iterate]:
-    """As `iterate`, but in single precision for as long as that shows the error falling."""
+    """Follow `run` in single precision while that shows the error falling, and then in double."""
     previous = None
-    for current in iterate(data.scaled(0, np.float32), sparsity, w, h, update, extrapolate, rng):
+    for current in run(data.scaled(0, np.float32), w, h):
         problem = current.problem
         undone = previous is current
         gain = abs(previous.objective - current.objective) if previous and not undone else np.inf
@@ -93,7 +87,7 @@ def iterate_mixed(
         if is_close or gain <= problem.eps * problem.squared_norm:
             break
         yield (previous := current)
-    yield from iterate(data, sparsity, current.w, current.h, update, extrapolate, rng)
+    yield from run(data, current.w, current.h)
 
 
 def _measured(problem: Problem, for_w: HalfStep, w: Floats) -> Iterate:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,7 @@ from engine.checks import one_of, real_number, valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import serial_blas
 from engine.nmf.data import Data, Sparse, checked, checked_dense
-from engine.nmf.loop import iterate, iterate_mixed
+from engine.nmf.loop import in_mixed_precision, iterate
 from engine.nmf.methods import METHODS
 from engine.nmf.result import Factorization, labelled
 from engine.nmf.starts import STARTS
@@ -150,10 +151,15 @@ def factorize(
     seconds: list[float] = []
     saved: dict[int, Floats] = {}
     with serial_blas():
-        w, h = _initial_factors(data, k, start, shift, rng)
-        run = iterate_mixed if precision == "mixed" and dtype == np.float64 else iterate
+        is_mixed = precision == "mixed" and dtype == np.float64
+        first = np.float32 if is_mixed else dtype
+        w, h = [np.array(f, first, order="C") for f in _initial_factors(data, k, start, shift, rng)]
+        run = partial(
+            iterate, sparsity=sparsity, update=rule.update, extrapolate=extrapolate, rng=rng
+        )
+        iterates = in_mixed_precision(run, data, w, h) if is_mixed else run(data, w, h)
         stopping = Stopping(tolerance, target_error, max_iterations, max_seconds)
-        for count, current in enumerate(run(data, sparsity, w, h, rule.update, extrapolate, rng)):
+        for count, current in enumerate(iterates):
             seconds.append(time.perf_counter() - began)
             reason = stopping.reason(count, current, seconds[-1])
             if reason and not rule.descends:

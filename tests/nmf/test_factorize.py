@@ -191,7 +191,7 @@ def test_an_exact_product_is_recovered_to_full_precision():
         (np.eye(3), {"snapshots": 5}, "list of iterations"),
         (np.eye(3), {"snapshots": [0.5]}, "whole number"),
         (np.eye(3), {"seed": -1}, "seed"),
-        (np.ma.masked_all((3, 3)), {}, "Every cell of A is missing"),
+        (np.ma.masked_all((3, 3)), {}, "only missing cells"),
         (np.ma.array([[1, np.nan], [1, 1]], mask=np.eye(2)), {}, "infinite in row 1"),
         (np.eye(3), {"sparsity": -1}, "sparsity is -1"),
         (np.eye(3), {"precision": "half"}, "full, mixed"),
