@@ -8,7 +8,18 @@ import psutil
 
 from benchmarks.harness import report
 
-AREAS = ("regression", "tables", "nmf", "best_model", "reading", "screens", "classroom")
+AREAS = (
+    "regression",
+    "tables",
+    "nnls",
+    "nmf",
+    "factor",
+    "pictures",
+    "best_model",
+    "reading",
+    "screens",
+    "classroom",
+)
 
 
 def main():

@@ -7,6 +7,14 @@ import numpy as np
 import pytest
 
 from engine.data.tables import read_table, select
+from engine.digits import paper as digits
+from engine.digits.anls_steps import column_moves, digit_matrix, half_steps, opening_column
+from engine.digits.datasets import default_dataset
+from engine.digits.experiment import small_test_accuracy
+from engine.digits.paper import choose_k
+from engine.digits.paper.shared import coverage, shared_parts
+from engine.digits.paper.solver_race import race_solvers
+from engine.nnls.sharing import measure_sharing
 from engine.regression import (
     Recipe,
     error_by_degree,
@@ -240,11 +248,164 @@ def _(s):
     assert held_out.argmin() < 3 and held_out[s["degree"] - 1] > 100 * held_out.min()
 
 
+def paper_recipe(settings, **changes):
+    k = (settings | changes)["k"]
+    return digits.Recipe(default_dataset(), k, digits.PAPER_TRAIN_SIZE, settings["draw"])
+
+
+def small_test(settings, **changes):
+    recipe = paper_recipe(settings, **changes)
+    model = digits.train_paper(recipe)
+    return model, digits.evaluate_subspaces(model, recipe, digits.PAPER_TEST_SIZE)
+
+
+def alternation(settings):
+    return half_steps(default_dataset(), int(settings["digit"]), settings["k"])
+
+
+def solver_race(settings):
+    recipe = digits.Recipe(default_dataset(), settings["k"])
+    names, digit = settings["solvers"], int(settings["digit"])
+    return race_solvers(recipe, digit, names, settings["init"], settings["extrapolate"]).runs
+
+
+def trials(settings):
+    study = choose_k.Study(
+        default_dataset(), settings["train"], settings["norm"], settings["seeds"]
+    )
+    return [choose_k.try_rank(study, k) for k in choose_k.plan(study).ranks]
+
+
+@claim("paper", 1)
+def _(s):
+    (one, by_one), (ten, by_ten) = small_test(s), small_test(s, k=10)
+    assert ten.error < one.error and by_ten.accuracy >= by_one.accuracy
+
+
+@claim("paper", 2)
+def _(s):
+    digit = int(s["digit"])
+    picture = digits.example_pixels(paper_recipe(s), digit, s["example"])
+    steps = small_test(s)[0].build_up(picture, digit)
+    assert (steps[-1].weights >= 0).all() and steps[-1].residual < steps[0].residual
+
+
+@claim("paper", 3)
+def _(s):
+    assert small_test(s)[1].accuracy > 0.8
+
+
+@claim("parts", 1)
+def _(s):
+    shared = shared_parts(paper_recipe(s))
+    assert coverage(small_test(s)[0].bases) > 0.6 * shared.picture_coverage
+
+
+@claim("parts", 2)
+def _(s):
+    shared = shared_parts(paper_recipe(s), s["shared"])
+    assert coverage(shared.nmf.bases) < shared.picture_coverage / 2
+    assert (
+        coverage(shared.pca.bases) > 2 * coverage(shared.nmf.bases) and shared.pca.bases.min() < 0
+    )
+
+
+@claim("parts", 3)
+def _(s):
+    found = [shared_parts(paper_recipe(s), k) for k in (s["shared"], 25, 50)]
+    assert all(each.pca.error < each.nmf.error for each in found)
+    assert (np.diff([coverage(each.nmf.bases) for each in found]) < 0).all()
+
+
+@claim("anls", 1)
+def _(s):
+    steps = alternation(s)
+    assert min(steps.W[-1].min(), steps.H[-1].min()) >= 0 and steps.errors[-1] < 0.4
+
+
+@claim("anls", 2)
+def _(s):
+    assert (np.diff(alternation(s).errors) <= 0).all()
+
+
+@claim("anls", 3)
+def _(s):
+    losses = alternation(s).errors
+    assert losses[0] - losses[4] > 2 * (losses[4] - losses[-1])
+
+
+@claim("active-set", 1)
+def _(s):
+    steps = alternation(s)
+    moves = column_moves(steps, from_zero=s["begin"] == "zero")[opening_column(steps)]
+    assert moves.entered[1].argmax() == moves.gradient[0].argmin()
+
+
+@claim("active-set", 2)
+def _(s):
+    steps = alternation(s)
+    moves = column_moves(steps, from_zero=s["begin"] == "zero")[opening_column(steps)]
+    assert moves.left.any() and moves.conditions[-1].all()
+
+
+@claim("active-set", 3)
+def _(s):
+    columns = digit_matrix(default_dataset(), int(s["digit"]), s["columns"])
+    assert measure_sharing(alternation(s).W[-1], columns).grouped.factorisations < s["columns"]
+
+
+@claim("solvers", 1)
+def _(s):
+    runs = solver_race(s)
+    assert runs["anls"].history[5] < runs["mu"].history[5]
+
+
+@claim("solvers", 2)
+def _(s):
+    runs = solver_race(s)
+    assert runs["als"].error > 1.02 * runs["anls"].error
+
+
+@claim("solvers", 3)
+def _(s):
+    runs = solver_race(s)
+    assert [runs[name].error for name in ("hals", "pg")] == pytest.approx(
+        [runs["anls"].error] * 2, 0.01
+    )
+
+
+@claim("rank", 1)
+def _(s):
+    assert (np.diff([trial.error.mean for trial in trials(s)]) < 0).all()
+
+
+@claim("rank", 2)
+def _(s):
+    tried = trials(s)
+    accuracy, advice = [trial.accuracy.mean for trial in tried], choose_k.recommend(tried)
+    middle = len(accuracy) // 2
+    assert accuracy[middle] - accuracy[0] > 3 * abs(accuracy[-1] - accuracy[middle])
+    assert advice.chosen.k == min(t.k for t in tried if t.accuracy.mean >= advice.threshold)
+
+
+@claim("rank", 3)
+def _(s):
+    drawn = small_test_accuracy(digits.Recipe(default_dataset(), train_size=s["train"]))
+    assert drawn.high - drawn.low > 0.02
+
+
+@pytest.fixture(params=["built-in digits", "Hoda"])
+def either_data(request):
+    """Lessons on digits open on Hoda once it is downloaded."""
+    if request.param == "Hoda":
+        request.getfixturevalue("real_data")
+
+
 STEPS = [(name, n) for name, lesson in LESSONS.items() for n in range(1, len(lesson.steps) + 1)]
 
 
 @pytest.mark.parametrize(("name", "number"), STEPS)
-def test_the_claim_holds(name, number):
+def test_the_claim_holds(name, number, either_data):
     check, steps = CLAIMS[name, number], LESSONS[name].steps
     settings = [Settings(steps[number - 1]), Settings(steps[number - 2])]
     check(*settings[: check.__code__.co_argcount])

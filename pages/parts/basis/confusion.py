@@ -4,9 +4,9 @@ import html
 import math
 
 from engine.digits.evaluation import Evaluation
-from pages.parts.basis import picking, settings
+from pages.parts.basis import settings
 from pages.parts.inputs.picture_source import Source
-from pages.parts.ui import address, charts, controls
+from pages.parts.ui import address, charts, controls, picker
 from pages.parts.ui.settings import Setting
 
 Cell = tuple[int, int]  # the true class, and the answer
@@ -29,7 +29,7 @@ def open_cell(source: Source) -> Cell | None:
 def show(result: Evaluation, source: Source) -> None:
     cells = _Cells(result, source)
     markup = _matrix(cells) if result.classes <= _LARGEST else _list(cells)
-    picking.show(cell_setting(source), source.store, markup, reveal=BESIDE)
+    picker.show(cell_setting(source), source.store, markup, reveal=BESIDE)
     controls.segments(settings.FIGURES)
 
 

@@ -4,9 +4,9 @@ import streamlit as st
 
 from engine.arrays import Bytes
 from engine.digits.paper import as_ink
-from pages.parts.basis import confusion, picking, settings
+from pages.parts.basis import confusion, settings
 from pages.parts.basis.experiment import Experiment
-from pages.parts.ui import pictures, text
+from pages.parts.ui import picker, pictures, text
 
 _PAGE = 25
 
@@ -69,5 +69,5 @@ def _pick(positions: list[int], pixels: Bytes, chosen: Experiment) -> int:
     for start, label, sign in (first - _PAGE, "Earlier", "‹"), (first + _PAGE, "Later", "›"):
         if 0 <= start < len(positions):
             buttons.append(f'<button value="{positions[start]}" title="{label}">{sign}</button>')
-    picking.show(settings.PICKED, source.store, f'<div class="gallery">{"".join(buttons)}</div>')
+    picker.show(settings.PICKED, source.store, f'<div class="gallery">{"".join(buttons)}</div>')
     return positions[index]

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from pages.parts.ui import address, component
+from pages.parts.ui import component
 from pages.parts.ui.settings import Setting, Value
 from pages.parts.ui.store import Store
 
 
-def show(setting: Setting[Value], html: str, reveal: str | None = None) -> None:
+def show(setting: Setting[Value], store: Store, html: str, reveal: str | None = None) -> None:
     """Each button's `value` is spelled as in an address. `html` must hold no user's text unescaped.
 
     `reveal` is the key of the container that shows the outcome, to be scrolled into view.
     """
-    store = address.current()
 
     def take(text: str) -> None:
         store.set(setting, Store(texts={setting.key: [text]}).get(setting))
