@@ -37,6 +37,7 @@ class Picture:
 
     image: Image.Image
     reduction: float = 1.0
+    pages: int = 1  # in the file, of which this is the first
 
 
 def load_picture(path: str | Path) -> Picture:
@@ -126,7 +127,9 @@ def _decode(image: Image.Image) -> Picture:
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     upright.getexif()[ExifTags.Base.Orientation] = orientation
     ImageOps.exif_transpose(upright, in_place=True)
-    return Picture(upright, max(width, height) / max(upright.size))
+    # Other formats' further frames are previews, depth maps or animation.
+    pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    return Picture(upright, max(width, height) / max(upright.size), pages)
 
 
 def _reduction(image: Image.Image) -> int:

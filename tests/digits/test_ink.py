@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from engine.digits.reading.ink.glyph import THINNEST_PEN, glyph
 from engine.digits.reading.ink.marks import Mark
-from engine.digits.reading.ink.morphology import closed, dilated
+from engine.digits.morphology import closed, dilated
 from engine.digits.reading.ink.row import MOST_PIECES
 from engine.digits.reading.ink.search import find_row
 

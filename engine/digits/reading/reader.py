@@ -1,136 +1,78 @@
-"""The reader: it finds a row of ink, cuts it into digits, names them and judges the answer."""
+"""The reader: it finds the rows of ink, reads them in each script, and judges the answer."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
 
-from engine.arrays import Bytes, Floats, Ints
-from engine.data.digit_sets.bitmaps import Bitmaps
+from engine.arrays import Bytes
 from engine.data.images import Picture
-from engine.digits.best import BestModel, load_best
-from engine.digits.datasets import require_dataset
-from engine.digits.normalise import normalise
-from engine.digits.paper import Subspaces
-from engine.digits.reading.ink.cutting import cut, margin
-from engine.digits.reading.ink.glyph import glyph
-from engine.digits.reading.ink.marks import Mark
-from engine.digits.reading.ink.pad import Strokes, draw_strokes, find_drawn_row
-from engine.digits.reading.ink.search import Box, Found, find_row
+from engine.digits.datasets import default_dataset, require_dataset
+from engine.digits.reading.ink.marks import MOST_MARKS, Extent, Mark
+from engine.digits.reading.ink.pad import Strokes, draw_strokes, find_drawing
+from engine.digits.reading.ink.search import Found, find_writing
+from engine.digits.reading.line import Line, part_numbers, read_line, without_full_stops
+from engine.digits.reading.result import Box, Reading
 from engine.digits.strokes import Script, valid_script
+from engine.digits.symbols import SCRIPTS, Correction, SymbolModel, load_symbols
+from engine.digits.symbols.labels import STRAY
 from engine.progress import Progress, silent
 
-# Set on held-out training digits by `python -m benchmarks.sureness`.
-MIN_MARGIN = 0.46
-MAX_DISTANCE = 0.415
-MAX_STROKE = 3.9
-_PREVIEW_SIDE = 400
+MIN_SCRIPT_ODDS = 2.5  # as a logarithm; with less, both scripts' readings are given
+_NUMBER_GAPS = 1.1, 0.75  # in digit heights: in one row, and on a page, where columns are expected
+_FEW_MARKS = 48
+_PREVIEW_SIDE = 640
+
+Lines = list[dict[Script, Line]]
 
 
-@dataclass(frozen=True)
-class Digit:
-    """`box` is left, top, right and bottom, in pixels of the upright picture."""
-
-    value: int
-    box: Box
-    glyph: Bytes  # as given to the model
-    scores: Floats  # the best model's: near 1 for the digit and near 0 for the others
-    distance: float  # to the nearest training digit
-    stroke: float  # how far the pen travelled, in the digit's own size
-
-    @property
-    def ranking(self) -> Ints:
-        """The ten digits by the best model's score, the highest first."""
-        return np.argsort(-self.scores, kind="stable")
-
-    @property
-    def margin(self) -> float:
-        """How far the highest score leads the next."""
-        return margin(self.scores)
-
-    @property
-    def doubt(self) -> str:
-        """Why this digit is not sure, or nothing if it is."""
-        if self.distance > MAX_DISTANCE or self.stroke > MAX_STROKE:
-            return "it looks like no digit that the model has seen"
-        if self.value != self.scores.argmax():
-            return f"the best model reads {self.scores.argmax()} for {self.value}"
-        if self.margin < MIN_MARGIN:
-            first, second = self.ranking[:2]
-            return f"it is a close call between {first} and {second}"
-        return ""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What was read in one picture. It has no digits where there was no ink."""
-
-    digits: tuple[Digit, ...]
-    doubt: str  # why the answer is not sure, if it is not
-    size: tuple[int, int]  # the upright picture's width and height
-    preview: Bytes  # the picture, small
-    ink: Bytes  # what was left of it without paper, shade and printed lines
-
-    @property
-    def text(self) -> str:
-        """The digits in ASCII, from left to right."""
-        return "".join(str(digit.value) for digit in self.digits)
-
-    @property
-    def sure(self) -> bool:
-        return bool(self.digits) and not self.doubt
-
-    @property
-    def verdict(self) -> str:
-        """One of "sure", "not sure" and "no ink"."""
-        return "sure" if self.sure else "not sure" if self.digits else "no ink"
-
-    def without_pictures(self) -> "Reading":
-        """Small enough to keep for thousands of files."""
-        nothing = np.zeros((0, 0), np.uint8)
-        return replace(self, preview=nothing, ink=nothing)
+def training_sets(dataset: str | None = None) -> tuple[str, ...]:
+    """Name a data set for each of `SCRIPTS`: `dataset` for its own, and else the default."""
+    own = {require_dataset(dataset).script: dataset} if dataset else {}
+    return tuple(own.get(script) or default_dataset(script) for script in SCRIPTS)
 
 
 @dataclass(frozen=True)
 class Reader:
-    """The best model cuts the row and judges it. Given the `paper` model, that names the digits."""
+    """Reads in the given `script`, or with None in whichever fits the whole picture better."""
 
-    best: BestModel
-    script: Script
-    paper: Subspaces | None = None
+    model: SymbolModel
+    script: Script | None = None
 
     def __post_init__(self) -> None:
-        valid_script(self.script)
+        if self.script is not None:
+            valid_script(self.script)
 
     @classmethod
-    def load(
-        cls, dataset: str, paper: Subspaces | None = None, progress: Progress = silent
-    ) -> "Reader":
-        """Make a reader with a data set's best model, which is trained first if it is not cached.
+    def load(cls, dataset: str | None = None, progress: Progress = silent) -> "Reader":
+        """Make a reader. Its model is trained first if it is not cached.
 
         Parameters
         ----------
         dataset
-            A key of `DATASETS`.
-        paper
-            A model trained on `paper_recipe(dataset)`, to name the digits in place of the best
-            model.
+            A key of `DATASETS`, to read that script only. Without it either script is read, with
+            what Hoda and MNIST teach where they are present.
         progress
             Called with the share done and a few words. Raising from it stops the work.
 
         Returns
         -------
-        A reader of that data set's script.
+        The reader.
 
         Raises
         ------
         InputError
             If the data set is unknown or absent.
         """
-        return cls(load_best(dataset, progress), require_dataset(dataset).script, paper)
+        script = None if dataset is None else require_dataset(dataset).script
+        return cls(load_symbols(training_sets(dataset), progress), script)
+
+    def corrected(self, corrections: tuple[Correction, ...]) -> "Reader":
+        """Return a reader that has also learned `corrections`. This one is unchanged."""
+        return replace(self, model=self.model.corrected(corrections))
 
     def read(self, picture: Picture) -> Reading:
-        """Read one row of digits in a picture.
+        """Read the numbers in a picture.
 
         Parameters
         ----------
@@ -139,12 +81,12 @@ class Reader:
 
         Returns
         -------
-        The digits from left to right, with their boxes, and whether the answer is sure.
+        The numbers of each row, their symbols' boxes, and whether the answer is sure.
         """
-        return self._read(picture, find_row(picture.image))
+        return self._read(picture, find_writing(picture.image))
 
     def read_strokes(self, strokes: Strokes) -> Reading:
-        """Read one row of digits drawn on a pad.
+        """Read the numbers drawn on a pad.
 
         Parameters
         ----------
@@ -153,7 +95,7 @@ class Reader:
 
         Returns
         -------
-        The digits from left to right, with their boxes, and whether the answer is sure.
+        The numbers of each row, their symbols' boxes, and whether the answer is sure.
 
         Raises
         ------
@@ -161,43 +103,67 @@ class Reader:
             If a stroke is not finite (x, y) points, or there are too many points.
         """
         drawing = draw_strokes(strokes)
-        return self._read(Picture(drawing), find_drawn_row(drawing))
+        return self._read(Picture(drawing), find_drawing(drawing))
 
     def _read(self, picture: Picture, found: Found) -> Reading:
-        image = picture.image
+        image, layout = picture.image, found.layout
         size = round(image.width * picture.reduction), round(image.height * picture.reduction)
-        ink = 255 * found.depth / (found.depth.max() if found.row.pieces else 1)
-        blank = Reading((), "", size, _small(image), _small(Image.fromarray(ink.astype(np.uint8))))
-        if not found.row.pieces:
-            return blank
 
-        row = cut(found.row, lambda m: self.best.scores(_glyphs(m)), self.script == "persian")
-        glyphs = _glyphs(row.marks)
-        values = row.scores.argmax(axis=1)
-        distances = self.best.nearest(glyphs, 1)[1][:, 0]
-        if self.paper:
-            values = self.paper.predict(normalise(glyphs))
-        digits = []
-        for index, mark in enumerate(row.marks):
-            edges = (np.array(found.box(mark)) * picture.reduction).round().clip(0, size * 2)
+        def place(extent: Extent) -> Box:
+            edges = (np.array(found.place(extent)) * picture.reduction).round().clip(0, size * 2)
             left, top, right, bottom = map(int, edges)
-            is_dot = mark in found.row.dots  # known by its size, whatever its shape
-            digits.append(
-                Digit(
-                    0 if is_dot else int(values[index]),
-                    (left, top, right, bottom),
-                    glyphs[index],
-                    row.scores[index],
-                    0 if is_dot else float(distances[index]),
-                    mark.winding,
-                )
-            )
-        doubts = [found.row.doubt, *(digit.doubt for digit in digits), row.doubt]
-        return replace(blank, digits=tuple(digits), doubt=next(filter(None, doubts), ""))
+            return left, top, right, bottom
+
+        ink = 255 * found.depth / (found.depth.max() if layout.rows else 1)
+        blank = Reading((), (), None, "", size, _small(image), _small(Image.fromarray(ink.astype(np.uint8))))
+        unread_pages = f"only the first of the file's {picture.pages} pages was read" * (picture.pages > 1)
+        if not layout.rows:
+            return replace(blank, doubt=unread_pages)
+
+        scripts = SCRIPTS if self.script is None else (self.script,)
+        lines = [read_line(row, self.model, scripts, place) for row in layout.rows]
+        outside = layout.outside
+        if (len(lines) > 1 or outside) and len(layout.marks) <= _FEW_MARKS:
+            # The strokes of one broken digit may lie above one another, as rows do.
+            whole = read_line([*layout.marks, *outside], self.model, scripts, place)
+            if _is_one_line(whole, lines, found):
+                lines, outside = [whole], ()
+        doubts = (
+            unread_pages,
+            f"only {MOST_MARKS:,} marks were read" * found.is_cut_short,
+            "writing outside the rows was left out" * any(_may_be_writing(m, found) for m in outside),
+        )
+        unread = tuple(place(mark.extent) for mark in (*outside, *layout.lines))
+        blank = replace(blank, doubt=next(filter(None, doubts), ""), unread=unread)
+
+        evidence = {script: sum(line[script].evidence for line in lines) for script in scripts}
+        first, *rest = sorted(scripts, key=lambda script: -evidence[script])
+        reading = _in_script(blank, lines, first)
+        if rest and reading.numbers and evidence[first] - evidence[rest[0]] < MIN_SCRIPT_ODDS:
+            other = _in_script(blank, lines, rest[0])
+            if other.numbers and other.text != reading.text:
+                return replace(reading, alternative=other, doubt="it can be read in either script")
+        return reading
 
 
-def _glyphs(marks: list[Mark]) -> Bitmaps:
-    return Bitmaps.of(map(glyph, marks))
+def _in_script(blank: Reading, lines: Lines, script: Script) -> Reading:
+    read = [line[script].symbols for line in lines]
+    rows = [part_numbers(without_full_stops(row), _NUMBER_GAPS[len(read) > 1]) for row in read]
+    numbers = tuple(filter(None, rows))
+    symbols = tuple(symbol for row in read for symbol in row)
+    doubts = [blank.doubt, *(number.doubt for row in numbers for number in row)]
+    doubts += [symbol.doubt for symbol in symbols]
+    return replace(blank, numbers=numbers, symbols=symbols, script=script if numbers else None, doubt=next(filter(None, doubts), "") if numbers else "it looks like no number")
+
+
+def _is_one_line(whole: dict[Script, Line], lines: Lines, found: Found) -> bool:
+    apart = max(min(line[script].quality for line in lines) for script in whole)
+    best = max(whole.values(), key=lambda line: line.quality)
+    return best.quality > apart
+
+
+def _may_be_writing(mark: Mark, found: Found) -> bool:
+    return min(mark.width, mark.height) > 0.15 * found.layout.height
 
 
 def _small(image: Image.Image) -> Bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Bytes, Floats
-from engine.digits.reading.ink.morphology import closed
+from engine.digits.morphology import closed
 
 _DIMMEST_PAPER = 50  # added to the paper's level, so that noise in the dark is not magnified
 _LEAST_NOISE = 0.004  # about one grey level

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import ndimage
 
 from engine.arrays import Floats
-from engine.digits.reading.ink.morphology import closed
 
-MOST_MARKS = 400
-_OUTLINE_POINTS = 300
+Extent = tuple[float, float, float, float]  # left, top, right, bottom
+
+MOST_MARKS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +22,6 @@ class Mark:
     left: int
 
     @classmethod
-    def cropped(cls, ink: Floats, top: int, left: int) -> "Mark":
-        rows, columns = (np.flatnonzero(ink.any(axis=axis)) for axis in (1, 0))
-        patch = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        return cls(patch, top + int(rows[0]), left + int(columns[0]))
-
-    @classmethod
     def joined(cls, marks: Sequence["Mark"]) -> "Mark":
         if len(marks) == 1:
             return marks[0]
@@ -38,7 +30,7 @@ class Mark:
         ink = np.zeros(shape, np.float32)
         for m in marks:
             ink[m.top - top : m.bottom - top, m.left - left : m.right - left] += m.ink
-        return cls(ink, top, left)
+        return cls(np.minimum(ink, 1), top, left)
 
     @property
     def height(self) -> int:
@@ -57,6 +49,14 @@ class Mark:
         return self.left + self.width
 
     @property
+    def extent(self) -> Extent:
+        return self.left, self.top, self.right, self.bottom
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    @property
     def size(self) -> int:
         return max(self.height, self.width)
 
@@ -68,12 +68,6 @@ class Mark:
     def length(self) -> float:
         """How far the pen travelled: half the outline."""
         return float(np.hypot(*np.gradient(np.pad(self.ink, 2))).sum()) / 2
-
-    @property
-    def winding(self) -> float:
-        """The length in the mark's own size, with the pores of chalk and pencil filled in."""
-        filled = closed(np.pad(self.ink, 1), self.size // 50)
-        return Mark(filled, 0, 0).length / self.size
 
     @property
     def pen(self) -> float:
@@ -88,22 +82,9 @@ class Mark:
         """A dot or a ring, as a small zero is, and no mere length of stroke."""
         return self.is_blob or self.length > 1.9 * self.size
 
-    @cached_property
-    def outline(self) -> NDArray[np.complex64]:
-        solid = self.ink > 0
-        rows, columns = np.nonzero(solid & ~ndimage.binary_erosion(solid))
-        points = (columns + self.left + 1j * (rows + self.top)).astype(np.complex64)
-        return points[:: len(points) // _OUTLINE_POINTS + 1]
-
     def overlap(self, other: "Mark") -> tuple[int, int]:
         """Rows and columns that the two boxes share; negative for a gap."""
         return (
             min(self.bottom, other.bottom) - max(self.top, other.top),
             min(self.right, other.right) - max(self.left, other.left),
         )
-
-    def is_within(self, reach: float, other: "Mark") -> bool:
-        return -min(self.overlap(other)) <= reach and self.distance(other) <= reach
-
-    def distance(self, other: "Mark") -> float:
-        return float(np.abs(self.outline[:, None] - other.outline).min())

@@ -1,15 +1,14 @@
 """Strokes from a drawing pad. They are all meant, so no paper has to be taken away."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from engine.digits.reading.ink.marks import MOST_MARKS, Mark
-from engine.digits.reading.ink.morphology import components
-from engine.digits.reading.ink.row import arrange
+from engine.digits.reading.ink.marks import Mark
+from engine.digits.morphology import components
+from engine.digits.reading.ink.layout import arrange
 from engine.digits.reading.ink.search import Found
 from engine.errors import InputError
 
@@ -33,18 +32,15 @@ def draw_strokes(strokes: Strokes) -> Image.Image:
     return image
 
 
-def find_drawn_row(drawing: Image.Image) -> Found:
+def find_drawing(drawing: Image.Image) -> Found:
     ink = np.asarray(drawing) == 0
     labels, _ = components(ink)
     marks = [
         Mark((labels[box] == label).astype(np.float32), box[0].start, box[1].start)
-        for label, box in enumerate(ndimage.find_objects(labels)[:MOST_MARKS], start=1)
+        for label, box in enumerate(ndimage.find_objects(labels), start=1)
     ]
     marks.sort(key=lambda mark: -mark.area)
-    row = arrange(marks, least_dot=0)
-    if not row.doubt and sum(piece.area for piece in row.pieces) < ink.sum():
-        row = replace(row, doubt="a stroke outside the row was left out")
-    return Found(row, ink.astype(np.float32))
+    return Found(arrange(marks, least_dot=0), ink.astype(np.float32))
 
 
 def _checked(strokes: Strokes) -> list[np.ndarray]:

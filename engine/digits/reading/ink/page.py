@@ -8,7 +8,7 @@ from scipy import ndimage
 from scipy.spatial import ConvexHull
 
 from engine.arrays import Bools, Bytes, Floats
-from engine.digits.reading.ink.morphology import largest, rim
+from engine.digits.morphology import largest, rim
 
 _SIDE = 96  # of the thumbnail in which it is looked for
 _SMALLEST, _LARGE = 0.02, 0.12  # shares of the picture

@@ -9,13 +9,13 @@ from scipy import ndimage
 
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.digits.reading.ink.marks import MOST_MARKS, Mark
-from engine.digits.reading.ink.morphology import components, dilated, rim, sides
+from engine.digits.morphology import components, dilated, rim, sides
+from engine.digits.symbols.pen_ink import INKED, pen_share, soft_ink
 
 _FAINTEST = 0.055  # contrast; hard pencil has about 0.15
 _DEEPEST_SHADE = 0.55
 _SIGNIFICANT = 7  # times the noise
-_SAME_PEN = 0.5  # of the main stroke's contrast
-_SMUDGE = 0.7  # likewise: a paler dot is no zero
+_SAME_PEN = 0.33  # of the main stroke's contrast
 
 
 @dataclass(frozen=True)
@@ -54,20 +54,31 @@ def weigh(depth: Floats, paper: Bytes, noise: float) -> Evidence:
 def marks_in(depth: Floats, paper: Bytes, noise: float, level: float) -> list[Mark]:
     """The patches made by a pen of about this contrast, the most like writing first."""
     # A stroke is cut at half its own depth, which follows the pen's pressure.
-    share = depth / np.maximum(dilated(depth, max(min(depth.shape) // 60, 3)), 0.6 * level)
-    patches = _patches((share > 0.42) & (depth > 3 * noise), depth, paper)
+    share = pen_share(depth, max(min(depth.shape) // 60, 3), level)
+    patches = _patches((share > INKED) & (depth > 3 * noise), depth, paper)
     weights = patches.weights * (patches.levels > _SAME_PEN * level)
     weights *= patches.trust > 0.15 * patches.trust[weights.argmax()]
     boxes = ndimage.find_objects(patches.labels)
+    if weights.any():
+        # Blurred neighbours make a point, or a digit by a border, look hazy. The model will judge.
+        is_amid = _amid(boxes, weights[1:]) & (patches.levels[1:] > _SAME_PEN * level)
+        weights[1:] += is_amid * weights[weights > 0].min() / 2
     marks: list[Mark] = []
     for label in np.argsort(-weights)[: min(np.count_nonzero(weights), MOST_MARKS)]:
         box = boxes[label - 1]
-        ink = np.clip((share[box] - 0.3) / 0.4, 0, 1) * (patches.labels[box] == label)
-        mark = Mark(ink, box[0].start, box[1].start)
-        is_smudge = mark.is_blob and patches.levels[label] < _SMUDGE * level
-        if not (marks and is_smudge):
-            marks.append(mark)
+        ink = soft_ink(share[box]) * (patches.labels[box] == label)
+        marks.append(Mark(ink.astype(np.float32), box[0].start, box[1].start))
     return marks
+
+
+def _amid(boxes: list[tuple[slice, slice]], weights: Floats) -> Bools:
+    """Which patches lie in line with the main one, near the writing, and are no larger than it."""
+    top, bottom, left, right = np.array([(y.start, y.stop, x.start, x.stop) for y, x in boxes]).T
+    main, is_writing = weights.argmax(), weights > 0.1 * weights.max()
+    height = bottom[main] - top[main]
+    is_level = (top > top[main] - 0.4 * height) & (bottom < bottom[main] + 0.5 * height)
+    is_near = (right > left[is_writing].min() - height / 2) & (left < right[is_writing].max() + height / 2)
+    return np.asarray(is_level & is_near & (right - left < 2 * height))
 
 
 def _patches(mask: Bools, depth: Floats, paper: Bytes) -> _Patches:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from engine.arrays import Bools, Bytes, Floats
-from engine.digits.reading.ink.morphology import closed, components, largest, rim, sides
+from engine.digits.morphology import closed, components, largest, rim, sides
 from engine.digits.reading.ink.page import find_page
 
 _SAMPLE_SIDE = 320

@@ -1,4 +1,4 @@
-"""Searching a picture for its row of writing: first all of it, then closer if the ink is small."""
+"""Searching a picture for its writing: first all of it, then closer if the ink is small."""
 
 import math
 from dataclasses import dataclass
@@ -10,15 +10,14 @@ from scipy import ndimage
 from engine.arrays import Bytes, Floats
 from engine.data.images import Picture
 from engine.digits.reading.ink.contrast import contrast
-from engine.digits.reading.ink.marks import Mark
-from engine.digits.reading.ink.morphology import dilated, largest
+from engine.digits.reading.ink.marks import MOST_MARKS, Extent, Mark
+from engine.digits.morphology import dilated, largest
 from engine.digits.reading.ink.patches import marks_in, weigh
 from engine.digits.reading.ink.polarity import Sheet, dark_on_light
-from engine.digits.reading.ink.row import Row, arrange
+from engine.digits.reading.ink.layout import Layout, arrange
 from engine.digits.reading.ink.ruling import find_ruling
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
-Extent = tuple[float, float, float, float]
 
 _MOST_PIXELS = 330_000
 _LONGEST_SIDE = 3000
@@ -26,7 +25,10 @@ _MOST_ENLARGED = 5
 _SHORTEST_SIDE = 96  # smaller pictures are enlarged, so that pen widths are more than a pixel
 # From a pen line to a dot that fills the picture, as shares of its shorter side.
 _REACHES = (0.04, 0.1, 0.22, 0.48)
-_SMALL_INK = 0.18  # of the shorter side
+_SMALL_INK = 40  # pixels of the view; writing less tall is searched again
+_MOST_PAGE_PIXELS = 2_000_000
+_PAGE_ROWS = 3
+_SPECK = 0.15  # of the height of the writing
 _LEAST_DOT = 0.012  # of the shorter side
 _LEAST_DOT_PIXELS = (2, 10)
 _SQUARES = [min(level * level // 8, 255) for level in range(256)]  # favours ink over grain
@@ -34,18 +36,22 @@ _SQUARES = [min(level * level // 8, 255) for level in range(256)]  # favours ink
 
 @dataclass(frozen=True)
 class Found:
-    """A row, and the view in which it was found."""
+    """Rows of marks, and the view in which they were found."""
 
-    row: Row
+    layout: Layout
     depth: Floats  # the view with its paper, shade and printed lines taken away
     origin: tuple[float, float] = (0, 0)
     scale: float = 1.0  # the picture's pixels to one of the view's
+    is_cut_short: bool = False  # there were more than `MOST_MARKS`
 
-    def box(self, mark: Mark) -> Extent:
-        """Where a mark lies in the picture."""
-        x, y = self.origin
-        s = self.scale
-        return x + s * mark.left, y + s * mark.top, x + s * mark.right, y + s * mark.bottom
+    def place(self, extent: Extent) -> Extent:
+        """Where a box of the view lies in the picture."""
+        left, top, right, bottom = np.multiply(extent, self.scale) + self.origin * 2
+        return left, top, right, bottom
+
+    @property
+    def has_strokes(self) -> bool:
+        return not all(mark.is_blob for mark in self.layout.marks)
 
 
 def find_ink(picture: Picture) -> Bytes | None:
@@ -60,25 +66,29 @@ def find_ink(picture: Picture) -> Bytes | None:
     -------
     One bitmap cropped to the writing, 0 for paper and 255 for ink, or None if there is no writing.
     """
-    pieces = find_row(picture.image).row.pieces
-    return (255 * Mark.joined(pieces).ink).astype(np.uint8) if pieces else None
+    layout = find_writing(picture.image).layout
+    marks = [m for m in (*layout.marks, *layout.outside) if m.size > _SPECK * layout.height]
+    return (255 * Mark.joined(marks).ink).astype(np.uint8) if marks else None
 
 
-def find_row(image: Image.Image) -> Found:
+def find_writing(image: Image.Image) -> Found:
     least_dot = float(np.clip(_LEAST_DOT * min(image.size), *_LEAST_DOT_PIXELS))
     found = _search(image, (0, 0, *image.size), least_dot)
     if found.scale <= 1:
         return found
-    if found.scale > 2 and all(piece.is_blob for piece in found.row.pieces):
+    if found.scale > 2 and not found.has_strokes and len(found.layout.rows) < _PAGE_ROWS:
         # Hairlines and tiny digits fade away in a reduced view, or shrink to dots.
-        closer = _close_up(image, _finest_detail(image, round(found.scale)), least_dot)
-        if not found.row.pieces or not all(piece.is_blob for piece in closer.row.pieces):
-            return closer if closer.row.pieces else found
-    box = found.box(Mark.joined(found.row.pieces)) if found.row.pieces else (0, 0, *image.size)
-    if _size(box) > _SMALL_INK * min(image.size):
+        box = _finest_detail(image, round(found.scale))
+        closer = _close_up(image, box, min(box[3] - box[1], box[2] - box[0]), least_dot)
+        if closer.has_strokes or not found.layout.rows:
+            return closer if closer.layout.rows else found
+    if found.layout.height > _SMALL_INK:
         return found
-    closer = _close_up(image, box, least_dot)
-    is_same_writing = 0 < closer.row.height * closer.scale < 1.6 * _size(box)
+    layout = found.layout
+    height = layout.height * found.scale
+    box = found.place(Mark.joined([*layout.marks, *layout.outside]).extent)
+    closer = _close_up(image, box, height, least_dot)
+    is_same_writing = 0 < closer.layout.height * closer.scale < 2 * max(height, _size(box) / len(layout.rows))
     return closer if is_same_writing else found
 
 
@@ -88,12 +98,14 @@ def _size(box: Extent) -> float:
     return max(bottom - top, min(right - left, 2 * (bottom - top)))
 
 
-def _close_up(image: Image.Image, box: Extent, least_dot: float) -> Found:
-    """With room at the sides for digits and dots that were too small to be seen from afar."""
-    margin = max(_size(box), 0.02 * min(image.size))
-    wider = np.add(box, margin * np.array([-2.5, -1, 2.5, 1])).clip(0, image.size * 2)
+def _close_up(image: Image.Image, box: Extent, height: float, least_dot: float) -> Found:
+    """With room around it for digits and dots that were too small to be seen from afar."""
+    margin = max(height, 0.02 * min(image.size))
+    wider = np.add(box, margin * np.array([-4, -2, 4, 2])).clip(0, image.size * 2)
     left, top, right, bottom = map(int, wider)
-    return _search(image, (left, top, right, bottom), least_dot)
+    enough = (right - left) * (bottom - top) * (_SMALL_INK / height) ** 2
+    pixels = float(np.clip(enough, _MOST_PIXELS, _MOST_PAGE_PIXELS))
+    return _search(image, (left, top, right, bottom), least_dot, pixels)
 
 
 def _finest_detail(image: Image.Image, step: int) -> Extent:
@@ -107,20 +119,20 @@ def _finest_detail(image: Image.Image, step: int) -> Extent:
     return step * columns.start, step * rows.start, step * columns.stop, step * rows.stop
 
 
-def _search(image: Image.Image, box: Box, least_dot: float) -> Found:
-    pixels, scale = _view(image, box)
+def _search(image: Image.Image, box: Box, least_dot: float, most_pixels: float = _MOST_PIXELS) -> Found:
+    pixels, scale = _view(image, box, most_pixels)
     sheet = dark_on_light(pixels)
     depth, marks = _ink(sheet)
     origin = box[0] - scale * sheet.margin, box[1] - scale * sheet.margin
-    return Found(arrange(marks, least_dot / scale), depth, origin, scale)
+    return Found(arrange(marks, least_dot / scale), depth, origin, scale, len(marks) >= MOST_MARKS)
 
 
-def _view(image: Image.Image, box: Box) -> tuple[Bytes, float]:
+def _view(image: Image.Image, box: Box, most_pixels: float) -> tuple[Bytes, float]:
     width, height = box[2] - box[0], box[3] - box[1]
-    coarsest = max(math.sqrt(width * height / _MOST_PIXELS), max(width, height) / _LONGEST_SIDE)
+    coarsest = max(math.sqrt(width * height / most_pixels), max(width, height) / _LONGEST_SIDE)
     scale = max(coarsest, 1 / _MOST_ENLARGED, min(min(width, height) / _SHORTEST_SIDE, 1))
     size = max(round(width / scale), 8), max(round(height / scale), 8)
-    view = image.resize(size, Image.Resampling.BILINEAR, box, reducing_gap=2)
+    view = image.resize(size, Image.Resampling.BICUBIC, box, reducing_gap=2)
     return np.asarray(view), scale
 
 
