@@ -1,42 +1,73 @@
-"""Draw, photograph or upload digits, and see how they are read."""
+"""Draw, photograph or upload numbers, and see how they are read."""
 
 from pathlib import Path
 
 import streamlit as st
 
-from engine.digits.reading import PREPARING_MEGABYTES, explain, prepare_models
-from pages.parts.inputs import digit_source
-from pages.parts.read import answer, guide, inputs, reasons, settings, source
-from pages.parts.runtime import jobs
-from pages.parts.ui import address, controls
+from engine.digits.reading import ask_bases, explain
+from pages.parts.read import (
+    answer,
+    corrections,
+    guide,
+    inputs,
+    models,
+    reasons,
+    settings,
+    source,
+    steps,
+    table,
+)
+from pages.parts.ui import address
 from pages.parts.ui.heading import Heading
 
 address.bind(settings.ALL)
 st.html(Path(settings.__file__).with_name("screen.css"))
 heading = Heading("Read my digit")
-st.caption(
-    "Draw or upload a digit or a whole number. Follow it from the picture to the model's input, "
-    "and see which digit's parts rebuild it best."
-)
-dataset = digit_source.choose()
-with st.sidebar:
-    model = controls.segments(settings.MODEL)
+setup = models.choose()
+by_bases = address.get(settings.MODEL) == "paper"
 left, right = st.columns([2, 3], gap="medium")
-guide.show(dataset.script)
 
 with left, st.container(key="inputs"):
-    inputs.show(dataset)
+    inputs.show()
 
 with right, st.container(key="result"):
     chosen = inputs.choose()
-    paper = jobs.compute(prepare_models, dataset.name, megabytes=PREPARING_MEGABYTES)
     with st.container():
-        read = source.read(chosen, dataset.name, paper if model == "paper" else None)
+        read = source.read(chosen, setup)
+    script = (read and read.reading.script) or models.usual_script(setup)
+    symbol = read and steps.chosen(read)
     if read:
         heading.source(read.source)
-        answer.show(read.reading, dataset)
-    if read and read.reading.digits:
-        digit = reasons.choose_digit(read.reading, dataset, read.store)
-        why = jobs.compute(explain, digit.glyph, dataset.name, paper)
-        answer.steps(read.reading, digit, why, model)
-        reasons.show(digit, why, dataset, model)
+        answer.show(read.reading, read.picture)
+        with st.container():
+            if len(read.reading.rows) > 1:
+                picture, numbers = st.columns(2)
+                with picture:
+                    steps.page(read, symbol)
+                with numbers:
+                    table.show(read)
+    if not (read and symbol):
+        reasons.score_formula(heading, None, None)
+        if read:
+            steps.show(read, None, None)
+        corrections.tally()
+    elif by_bases:
+        opinion = ask_bases(symbol.glyph, models.bases(setup, script))
+        reasons.residual_formula(heading, opinion)
+        steps.show(read, symbol, opinion.model_input)
+        reasons.residuals(opinion, script, is_second=False)
+        why = explain(symbol.glyph, symbol.point, script, setup)
+        reasons.scores(symbol, why, script, is_second=True)
+    else:
+        why = explain(symbol.glyph, symbol.point, script, setup)
+        reasons.score_formula(heading, symbol, why)
+        with st.container():
+            steps.show(read, symbol, why.model_input)
+        reasons.scores(symbol, why, script, is_second=False)
+        with st.container():
+            corrections.show(read, symbol, script)
+            corrections.tally()
+        opinion = ask_bases(symbol.glyph, models.bases(setup, script))
+        reasons.residuals(opinion, script, is_second=True)
+
+guide.show(script)

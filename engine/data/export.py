@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 # A spreadsheet set to another separator starts a new cell after a semicolon, tab or line break.
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def csv_bytes(columns: Mapping[str, Sequence[Any] | NDArray[Any]]) -> bytes:
@@ -41,7 +42,7 @@ def csv_bytes(columns: Mapping[str, Sequence[Any] | NDArray[Any]]) -> bytes:
 
 
 def _inert(text: str) -> str:
-    return _FORMULA_START.sub("'", text)
+    return text if _NEGATIVE_NUMBER.fullmatch(text) else _FORMULA_START.sub("'", text)
 
 
 def npz_bytes(arrays: Mapping[str, NDArray[Any]]) -> bytes:

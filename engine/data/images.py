@@ -19,6 +19,10 @@ MAX_SIDE = 30_000
 MAX_DECODED_PIXELS = 13_000_000  # a 48-megapixel photo is decoded at half its width
 # Pillow's other readers are rarely wanted, and one of them runs Ghostscript.
 _FORMATS = ("PNG", "JPEG", "HEIF", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "PPM")
+SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff"),
+    *(".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm"),
+)
 FORMAT_NAMES = "PNG, JPEG, HEIC, WebP, AVIF, TIFF, GIF, BMP or PNM"
 _TOO_MANY_PIXELS = (
     f"The picture is over the limit of {MAX_MEGAPIXELS} megapixels or {MAX_SIDE:,} pixels a side; "

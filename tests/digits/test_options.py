@@ -15,7 +15,7 @@ from engine.digits.normalise import normalise
 from engine.digits.paper import Recipe, example_pixels, load_pixels, train_paper
 from engine.digits.paper.choose_k import Study, try_rank
 from engine.digits.paper.solver_race import race_solvers
-from engine.digits.reading import Reader
+from engine.digits.reading import Reader, Setup
 from engine.digits.strokes import generate, writing_guide
 
 NAME = "generated-persian"
@@ -60,7 +60,7 @@ OPTIONS = {
     ],
     "random": [lambda start: race_solvers(SMALL, 3, ["mu"], start)],
     "paper": [lambda model: evaluate(SMALL, model)],
-    "Photo": [lambda name: read_example(name, NAME)],
+    "Photo": [lambda name: read_example(name, "persian", Setup())],
 }
 
 

@@ -132,7 +132,9 @@ def fit_to_anchors(
         return mean * np.sqrt(float(len(kernel)))
 
     report = stage(progress, 0, 0.9)
-    means = np.array(parallel_map(add, blocks(len(points), _TALL_BLOCK), report, "Comparing symbols"), float)
+    means = np.array(
+        parallel_map(add, blocks(len(points), _TALL_BLOCK), report, "Comparing symbols"), float
+    )
     gram += means.T @ means
     weights = solve_gram(gram, moments, _JITTER, stage(progress, 0.9, 1))
     return ReadOut(centres, (weights - weights.mean(axis=0)).astype(np.float32))

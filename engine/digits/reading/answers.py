@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.digits.reading.reader import Reading
+from engine.digits.reading.result import Reading
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,15 @@ class Answer:
         return self.reading.text if self.reading else ""
 
     @property
+    def script(self) -> str:
+        return (self.reading and self.reading.script) or ""
+
+    @property
+    def numbers(self) -> str:
+        """On one line, with a space between numbers and a bar between rows."""
+        return " | ".join(map(" ".join, self.reading.rows)) if self.reading else ""
+
+    @property
     def verdict(self) -> str:
         return self.reading.verdict if self.reading else "unreadable"
 
@@ -28,6 +37,6 @@ class Answer:
 
 
 def answer_table(answers: Sequence[Answer]) -> dict[str, list[str]]:
-    """Return the columns file, text, verdict and note, with a row for each of `answers`."""
-    columns = ("file", "text", "verdict", "note")
+    """Return a column for each property of an `Answer`, and a row for each of `answers`."""
+    columns = ("file", "text", "verdict", "note", "script", "numbers")
     return {column: [getattr(answer, column) for answer in answers] for column in columns}

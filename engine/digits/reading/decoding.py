@@ -31,11 +31,12 @@ class Path:
     likelihood: float  # the logarithm of that of all paths
 
 
-def decode(pieces: Pieces, runs: Ints, scores: Floats) -> Path:
-    """`scores` has a row for each of the `runs` of one row's pieces."""
+def decode(pieces: Pieces, runs: Ints, scores: Floats, stray_weights: Floats) -> Path:
+    """`scores` has a row for each of the `runs` of one row. `stray_weights` temper that label."""
     odds = SETTINGS.sharpness * scores.astype(float)
     chances = np.exp(odds - np.logaddexp.reduce(odds, axis=1, keepdims=True))[:, :MISCUT]
     chances[:, OTHER] += _ANYTHING * (scores[:, MISCUT] < 0.5)
+    chances[:, STRAY] *= stray_weights
     # candidate × label × state before × state after
     steps = chances[..., None, None] * _GRAMMAR[(pieces.gaps[runs[:, 0]] > _NEW_NUMBER).astype(int)]
     summed, best = np.log(steps.sum(axis=1)), np.log(steps.max(axis=1))

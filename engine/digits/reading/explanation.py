@@ -1,4 +1,4 @@
-"""Why a digit was read as it was."""
+"""Why a symbol was read as it was, by the model that read it."""
 
 from dataclasses import dataclass
 
@@ -6,71 +6,51 @@ import numpy as np
 
 from engine.arrays import Bytes, Floats, Ints
 from engine.data.digit_sets.bitmaps import Bitmaps
-from engine.digits.best import load_best, model_inputs
-from engine.digits.datasets import load_split
-from engine.digits.normalise import normalise
-from engine.digits.paper import Subspaces, as_ink
-from engine.digits.sampling import DIGITS
-from engine.progress import Progress, silent
+from engine.digits.best import model_inputs
+from engine.digits.paper import as_ink
+from engine.digits.reading.pipeline import Setup
+from engine.digits.strokes import Script
+from engine.digits.symbols import load_symbols
 
 NEIGHBOURS = 8
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """Pictures run from 0 to 1, and differences from -1 to 1."""
+    """Pictures run from 0 to 1."""
 
-    best_input: Floats
-    paper_input: Floats
-    reconstructions: Floats  # of `paper_input`, by each digit's NMF basis
-    differences: Floats
-    residuals: Floats  # the sums of their squares
-    neighbours: Floats  # the nearest training digits, the nearest first
+    model_input: Floats
+    anchors: int  # how many learned examples the scores sum over
+    neighbours: Floats  # those of them most like the symbol, the nearest first
     neighbour_labels: Ints
-
-    @property
-    def ranking(self) -> Ints:
-        """The ten digits by residual, the least first: the paper's answer, then its runners-up."""
-        return np.argsort(self.residuals, kind="stable")
+    similarities: Floats  # their kernel with it, which is 1 for the same shape in the same place
 
 
-def explain(
-    glyph: Bytes, dataset: str, paper: Subspaces, progress: Progress = silent
-) -> Explanation:
-    """Show how both models see one digit.
+def explain(glyph: Bytes, point: Floats, script: Script, setup: Setup) -> Explanation:
+    """Show what the symbol model makes of one symbol.
 
     Parameters
     ----------
     glyph
-        A `Digit.glyph`: two-dimensional bytes, 0 for paper and 255 for ink.
-    dataset
-        A key of `DATASETS`.
-    paper
-        A model trained on `paper_recipe(dataset)`.
-    progress
-        Called with the share done and a few words. Raising from it stops the work.
+        A `Symbol.glyph`.
+    point
+        Its `Symbol.point`.
+    script
+        That of the reading.
+    setup
+        That of the reader.
 
     Returns
     -------
-    The models' inputs, each basis's reconstruction and residual, and the nearest training digits.
-
-    Raises
-    ------
-    InputError
-        If the data set is unknown or absent.
+    The model's input, and the learned examples that are most like it.
     """
-    bitmaps = Bitmaps.of([glyph])
-    pixels = normalise(bitmaps)[0]
-    fits = [paper.reconstruct(pixels, digit) for digit in DIGITS]
-    rebuilt = np.array([fit.picture for fit in fits])
-    nearest = load_best(dataset, progress).nearest(bitmaps, NEIGHBOURS)[0][0]
-    neighbours = load_split(dataset, "train", progress).take(nearest)
+    model = load_symbols(setup.datasets)
+    similarities = model.read_outs[script].similarities(point[None])[0]
+    nearest = np.argsort(-similarities)[:NEIGHBOURS]
     return Explanation(
-        as_ink(model_inputs(bitmaps)[0]),
-        as_ink(pixels),
-        rebuilt,
-        as_ink(pixels) - rebuilt,
-        np.array([fit.residual for fit in fits]),
-        as_ink(model_inputs(neighbours.bitmaps)),
-        neighbours.labels,
+        as_ink(model_inputs(Bitmaps.of([glyph]))[0]),
+        len(similarities) + sum(each.script == script for each in setup.corrections),
+        as_ink(model.pictures[script][nearest]),
+        model.labels[script][nearest],
+        similarities[nearest],
     )

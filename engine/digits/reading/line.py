@@ -15,7 +15,8 @@ from engine.digits.symbols.labels import MINUS, OTHER, POINT, STRAY
 from engine.digits.symbols.model import describe
 from engine.digits.symbols.pieces import cut
 
-_LEAST_SCORE = 0.2  # a digit with less is only the least bad of the labels
+_LEAST_SCORE = 0.3  # if no digit of a row has this, they are only the least bad labels
+_LETTER = -4.0  # the logarithm of its chance
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,9 @@ class Line:
 
     @property
     def quality(self) -> float:
-        """The score of its worst symbol; nothing without a digit."""
-        if not any(symbol.value < MINUS for symbol in self.symbols):
-            return 0.0
-        return min(float(s.scores[s.value]) * (s.value != OTHER) for s in self.symbols)
+        """The mean score of its digits, with nothing for other writing."""
+        written = [s for s in self.symbols if s.value < MINUS or s.value == OTHER]
+        return float(np.mean([s.scores[s.value] * (s.value != OTHER) for s in written] or [0]))
 
 
 def read_line(
@@ -38,19 +38,26 @@ def read_line(
     model: SymbolModel,
     scripts: Sequence[Script],
     place: Callable[[Extent], Box],
+    is_drawn: bool,
 ) -> dict[Script, Line]:
     """`place` takes a box of the marks' view to the picture."""
     strip = draw_strip(marks)
     pieces = cut(strip.ink[None])
     runs = pieces.candidates()
     glyphs, boxes = pieces.bitmaps(runs), pieces.boxes(runs)
-    points = describe(model.parts, glyphs, pieces.placements(runs))
+    placements = pieces.placements(runs)
+    points = describe(model.parts, glyphs, placements)
+    height, _, below, darkest, bulk = placements.T[:5]
+    # As dark as the pen, more than a speck and within the row: such a mark is not just dropped.
+    is_meant = is_drawn | ((darkest > 0.9) & (bulk > 0.14) & (np.abs(below) < 0.3) & (height < 1.15))
+    stray_weights = np.where(is_meant, 1e-5 if is_drawn else 0.03, 1)
     lines = {}
     for script in scripts:
         scores = model.read_outs[script].scores(points)
-        path = decode(pieces, runs, scores)
-        is_vague = (path.labels < MINUS) & (scores[path.runs, path.labels] < _LEAST_SCORE)
-        labels = np.where(is_vague, OTHER, path.labels)
+        path = decode(pieces, runs, scores, stray_weights)
+        is_digit = path.labels < MINUS
+        is_vague = not (scores[path.runs, path.labels] > _LEAST_SCORE)[is_digit].any()
+        labels = np.where(is_digit & is_vague, OTHER, path.labels)
         symbols = tuple(
             Symbol(
                 int(label),
@@ -58,13 +65,13 @@ def read_line(
                 glyphs[run].copy(),
                 points[run].copy(),
                 scores[run].copy(),
-                float(agreement),
+                0.0 if label == STRAY and is_meant[run] else float(agreement),
             )
             for run, label, agreement in zip(path.runs, labels, path.agreement, strict=True)
         )
         odds = model.persian_odds(points[path.runs]) * (1 if script == "persian" else -1)
-        # Only digits tell the script. A letter counts as even, so that calling a digit one gains nothing.
-        chances = np.select([labels < MINUS, labels == OTHER], [-np.logaddexp(0, -odds), -4], 0)
+        # Calling a digit a letter must not be a way to escape the odds against its script.
+        chances = np.select([labels < MINUS, labels == OTHER], [-np.logaddexp(0, -odds), _LETTER], 0)
         lines[script] = Line(symbols, path.likelihood + float(chances.sum()))
     return lines
 
@@ -93,6 +100,8 @@ def without_full_stops(symbols: Sequence[Symbol]) -> tuple[Symbol, ...]:
     """A point that no digit follows is no decimal mark."""
     digits = [index for index, symbol in enumerate(symbols) if symbol.value < MINUS]
     return tuple(
-        replace(symbol, value=STRAY) if symbol.value == POINT and index > max(digits, default=-1) else symbol
+        replace(symbol, value=STRAY)
+        if symbol.value == POINT and index > max(digits, default=-1)
+        else symbol
         for index, symbol in enumerate(symbols)
     )

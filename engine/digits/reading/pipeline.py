@@ -1,93 +1,50 @@
-"""From a data set's name and raw input to a reading, in calls whose arguments can be digested."""
+"""From raw input to a reading, in calls whose arguments can be digested."""
+
+from dataclasses import dataclass, field
 
 from engine.data.images import decode_picture, decoding_megabytes
-from engine.digits.datasets import load_split
-from engine.digits.paper import PaperModel, Recipe, Subspaces, train_paper
 from engine.digits.reading.ink.pad import Strokes
-from engine.digits.reading.reader import Reader, Reading
-from engine.progress import Progress, silent, stage
+from engine.digits.reading.reader import Reader, training_sets
+from engine.digits.reading.result import Reading
+from engine.digits.strokes import Script
+from engine.digits.symbols import SCRIPTS, Correction, load_symbols
+from engine.progress import Progress, silent
 
-PREPARING_MEGABYTES = 450  # the working memory of `prepare_models`
-_SEARCH_MEGABYTES = 50
-
-
-def paper_recipe(dataset: str) -> Recipe:
-    """Return the recipe for reading with the paper's model: its k, on enough of `dataset`."""
-    return Recipe(dataset, train_size=10_000, method="hals")
+PREPARING_MEGABYTES = 500  # the working memory of `prepare_models`
+_SEARCH_MEGABYTES = 120
 
 
-def prepare_models(dataset: str, progress: Progress = silent) -> PaperModel:
-    """Train or load all that reading and `explain` need, so that later calls are quick.
+@dataclass(frozen=True)
+class Setup:
+    """All that decides how a picture is read."""
 
-    Parameters
-    ----------
-    dataset
-        A key of `DATASETS`.
-    progress
-        Called with the share done and a few words. Raising from it stops the work.
+    datasets: tuple[str, ...] = field(default_factory=training_sets)  # one for each script
+    script: Script | None = None  # None for either
+    corrections: tuple[Correction, ...] = ()
 
-    Returns
-    -------
-    The paper's model. The best model stays in the cache.
+    def dataset(self, script: Script) -> str:
+        """Return the name of the data set that teaches `script`."""
+        return self.datasets[SCRIPTS.index(script)]
 
-    Raises
-    ------
-    InputError
-        If the data set is unknown or absent.
-    """
-    Reader.load(dataset, progress=stage(progress, 0, 0.9))
-    load_split(dataset, "train")
-    return train_paper(paper_recipe(dataset), stage(progress, 0.9, 1))
+    def reader(self) -> Reader:
+        """Return the reader. Its model is trained first if `prepare_models` has not done so."""
+        return Reader(load_symbols(self.datasets), self.script).corrected(self.corrections)
 
 
-def read_file(content: bytes, dataset: str, paper: Subspaces | None = None) -> Reading:
-    """Read the digits in a picture file.
+def prepare_models(datasets: tuple[str, ...], progress: Progress = silent) -> None:
+    """Train or load the model of a `Setup`'s `datasets`, reporting to `progress`."""
+    load_symbols(datasets, progress)
 
-    Parameters
-    ----------
-    content
-        The file's bytes.
-    dataset
-        A key of `DATASETS`.
-    paper
-        A model trained on `paper_recipe(dataset)`, to name the digits in place of the best model.
 
-    Returns
-    -------
-    The digits from left to right, with their boxes, and whether the answer is sure.
-
-    Raises
-    ------
-    InputError
-        If the data set is unknown or absent, or `decode_picture` refuses the file.
-    """
+def read_file(content: bytes, setup: Setup) -> Reading:
+    """Read a picture file's `content` as `setup` says. Raises `InputError` if it is no picture."""
     picture = decode_picture(content)
-    return Reader.load(dataset, paper).read(picture)
+    return setup.reader().read(picture)
 
 
-def read_strokes(strokes: Strokes, dataset: str, paper: Subspaces | None = None) -> Reading:
-    """Read the digits drawn on a pad.
-
-    Parameters
-    ----------
-    strokes
-        Each a run of (x, y) points on a pad of `PAD_WIDTH` × `PAD_HEIGHT`, with y downward.
-    dataset
-        A key of `DATASETS`.
-    paper
-        A model trained on `paper_recipe(dataset)`, to name the digits in place of the best model.
-
-    Returns
-    -------
-    The digits from left to right, with their boxes, and whether the answer is sure.
-
-    Raises
-    ------
-    InputError
-        If the data set is unknown or absent, a stroke is not finite (x, y) points, or there are too
-        many points.
-    """
-    return Reader.load(dataset, paper).read_strokes(strokes)
+def read_strokes(strokes: Strokes, setup: Setup) -> Reading:
+    """Read the pad's `strokes` as `setup` says. Raises as `Reader.read_strokes` does."""
+    return setup.reader().read_strokes(strokes)
 
 
 def picture_megabytes(content: bytes) -> float:

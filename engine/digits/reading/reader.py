@@ -12,15 +12,16 @@ from engine.digits.reading.ink.marks import MOST_MARKS, Extent, Mark
 from engine.digits.reading.ink.pad import Strokes, draw_strokes, find_drawing
 from engine.digits.reading.ink.search import Found, find_writing
 from engine.digits.reading.line import Line, part_numbers, read_line, without_full_stops
-from engine.digits.reading.result import Box, Reading
+from engine.digits.reading.result import MIN_SCORE, Box, Reading
 from engine.digits.strokes import Script, valid_script
 from engine.digits.symbols import SCRIPTS, Correction, SymbolModel, load_symbols
-from engine.digits.symbols.labels import STRAY
 from engine.progress import Progress, silent
 
 MIN_SCRIPT_ODDS = 2.5  # as a logarithm; with less, both scripts' readings are given
 _NUMBER_GAPS = 1.1, 0.75  # in digit heights: in one row, and on a page, where columns are expected
-_FEW_MARKS = 48
+_FEW_MARKS = 64
+_STROKE = 6  # pen widths; rows of nothing longer are a dotted box or specks
+_NO_NUMBER = "it looks like no number"
 _PREVIEW_SIDE = 640
 
 Lines = list[dict[Script, Line]]
@@ -115,23 +116,32 @@ class Reader:
             return left, top, right, bottom
 
         ink = 255 * found.depth / (found.depth.max() if layout.rows else 1)
-        blank = Reading((), (), None, "", size, _small(image), _small(Image.fromarray(ink.astype(np.uint8))))
-        unread_pages = f"only the first of the file's {picture.pages} pages was read" * (picture.pages > 1)
+        blank = Reading(
+            (), (), None, "", size, _small(image), _small(Image.fromarray(ink.astype(np.uint8)))
+        )
+        unread_pages = f"only the first of the file's {picture.pages} pages was read" * (
+            picture.pages > 1
+        )
         if not layout.rows:
             return replace(blank, doubt=unread_pages)
 
         scripts = SCRIPTS if self.script is None else (self.script,)
-        lines = [read_line(row, self.model, scripts, place) for row in layout.rows]
+        lines = [read_line(row, self.model, scripts, place, found.is_drawn) for row in layout.rows]
         outside = layout.outside
         if (len(lines) > 1 or outside) and len(layout.marks) <= _FEW_MARKS:
             # The strokes of one broken digit may lie above one another, as rows do.
-            whole = read_line([*layout.marks, *outside], self.model, scripts, place)
-            if _is_one_line(whole, lines, found):
+            whole = read_line([*layout.marks, *outside], self.model, scripts, place, found.is_drawn)
+            together, apart = _quality([whole]), _quality(lines)
+            if together > max(apart, MIN_SCORE):
                 lines, outside = [whole], ()
+            elif apart < MIN_SCORE or not any(m.length > _STROKE * m.pen for m in layout.marks):
+                unread = (place(Mark.joined([*layout.marks, *outside]).extent),)
+                return replace(blank, doubt=_NO_NUMBER, unread=unread)
         doubts = (
             unread_pages,
             f"only {MOST_MARKS:,} marks were read" * found.is_cut_short,
-            "writing outside the rows was left out" * any(_may_be_writing(m, found) for m in outside),
+            "writing outside the rows was left out"
+            * any(_may_be_writing(m, found) for m in outside),
         )
         unread = tuple(place(mark.extent) for mark in (*outside, *layout.lines))
         blank = replace(blank, doubt=next(filter(None, doubts), ""), unread=unread)
@@ -153,17 +163,21 @@ def _in_script(blank: Reading, lines: Lines, script: Script) -> Reading:
     symbols = tuple(symbol for row in read for symbol in row)
     doubts = [blank.doubt, *(number.doubt for row in numbers for number in row)]
     doubts += [symbol.doubt for symbol in symbols]
-    return replace(blank, numbers=numbers, symbols=symbols, script=script if numbers else None, doubt=next(filter(None, doubts), "") if numbers else "it looks like no number")
+    return replace(
+        blank,
+        numbers=numbers,
+        symbols=symbols,
+        script=script if numbers else None,
+        doubt=next(filter(None, doubts), "") if numbers else _NO_NUMBER,
+    )
 
 
-def _is_one_line(whole: dict[Script, Line], lines: Lines, found: Found) -> bool:
-    apart = max(min(line[script].quality for line in lines) for script in whole)
-    best = max(whole.values(), key=lambda line: line.quality)
-    return best.quality > apart
+def _quality(lines: Lines) -> float:
+    return max(float(np.mean([line[script].quality for line in lines])) for script in lines[0])
 
 
 def _may_be_writing(mark: Mark, found: Found) -> bool:
-    return min(mark.width, mark.height) > 0.15 * found.layout.height
+    return found.is_drawn or min(mark.width, mark.height) > 0.15 * found.layout.height
 
 
 def _small(image: Image.Image) -> Bytes:

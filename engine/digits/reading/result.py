@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Bytes, Floats, Ints
 from engine.digits.strokes import Script
-from engine.digits.symbols.labels import CHARACTERS, MINUS, NAMES, OTHER, STRAY
+from engine.digits.symbols.labels import CHARACTERS, MINUS, MISCUT, NAMES, OTHER, STRAY
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the upright picture
 
@@ -44,11 +44,13 @@ class Symbol:
         if self.value == OTHER:
             return "some writing is no part of a number, and was left out"
         if self.confidence < MIN_CONFIDENCE:
-            rival = next(label for label in self.ranking if label != self.value)
-            return f"it is a close call between {NAMES[self.value]} and {NAMES[rival]}"
-        if self.scores[self.value] < MIN_SCORE:
             if self.value == STRAY:
                 return "a mark that may be writing was left out"
+            rival = next(label for label in self.ranking if label != self.value)
+            if rival == MISCUT:
+                return "it is unclear where one symbol ends and the next begins"
+            return f"it is a close call between {NAMES[self.value]} and {NAMES[rival]}"
+        if self.value < MINUS and self.scores[self.value] < MIN_SCORE:
             return f"it is unlike what the model has seen of {NAMES[self.value]}"
         return ""
 

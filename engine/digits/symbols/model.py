@@ -1,4 +1,4 @@
-"""The trained symbol model: shared NMF parts, a read-out for each script, and one for the script."""
+"""The trained symbol model: NMF parts, a read-out for each script, and one for the script."""
 
 from dataclasses import dataclass, replace
 

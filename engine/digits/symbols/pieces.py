@@ -21,7 +21,7 @@ _SEAM_BEND = 0.04  # the cost of a step sideways, where crossing a pixel of ink 
 _LEAST_INK = 9.0  # of a piece that a seam cuts off
 _CLOSEST = 2.0  # pieces with nearer centres are one
 _MOST_PIECES = 9
-_WIDEST = 1.7  # row heights; a whole row is a candidate up to twice this
+_WIDEST = 1.7  # row heights; a whole row may be half as wide again
 _NEIGHBOURS = np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0)))  # within one row only
 
 
@@ -72,7 +72,7 @@ class Pieces:
         ends = np.flatnonzero(np.isinf(self.gaps))
         whole = np.column_stack([ends[:-1], ends[1:]])
         left, _, right, _ = self.boxes(whole).T
-        whole = whole[right - left < 2 * _WIDEST * self.heights[self.row[ends[:-1]]]]
+        whole = whole[right - left < 1.5 * _WIDEST * self.heights[self.row[ends[:-1]]]]
         keys = np.unique(np.vstack([runs, whole]) @ [len(self) + 1, 1])
         return np.column_stack(np.divmod(keys, len(self) + 1))
 
@@ -94,10 +94,12 @@ class Pieces:
         return blank
 
     def placements(self, runs: Ints) -> Floats:
-        """n × 12: what a run's shape does not tell, since shapes are compared at one size."""
+        """n × 13: what a run's shape does not tell, since shapes are compared at one size."""
         height = self.heights[self.row[runs[:, 0]]]
         x, y = self.xs.astype(float), self.below
-        mass, *sums = (self._over(runs, np.add, self.ink * v) for v in (1, x, y, x * x, y * y, x * y))
+        mass, *sums = (
+            self._over(runs, np.add, self.ink * v) for v in (1, x, y, x * x, y * y, x * y)
+        )
         mean_x, mean_y, xx, yy, xy = np.array(sums) / mass
         across = np.sqrt(np.maximum(xx - mean_x**2, 0)) / height
         down = np.sqrt(np.maximum(yy - mean_y**2, 0))
@@ -112,6 +114,7 @@ class Pieces:
             *np.sqrt(np.minimum(self.contact[runs] / 6, 1)).T,
             *self.gaps[runs].clip(-0.2, 0.6).T,
             *self._ends(runs),
+            mean_y * np.clip(2 - 3 * _DEVIATIONS * down, 0, 1),  # place is all that names a dot
         )
         return np.column_stack(columns).astype(np.float32)
 
@@ -120,7 +123,9 @@ class Pieces:
         inner, ends = runs + np.array([1, -1]), runs - np.array([0, 1])
         is_loose = (self.contact[inner] < 1) & (np.diff(runs) > 1)
         low = np.add.reduceat(self.ink * self.below, self.starts[:-1]) / self.mass
-        loose: Floats = is_loose * (0.5 + low[ends].clip(-0.2, 0.5) + self.gaps[inner].clip(-0.2, 0.3))
+        loose: Floats = is_loose * (
+            0.5 + low[ends].clip(-0.2, 0.5) + self.gaps[inner].clip(-0.2, 0.3)
+        )
         return loose.T
 
     def _over(self, runs: Ints, reduction: np.ufunc, by_pixel: np.ndarray) -> np.ndarray:
@@ -168,7 +173,9 @@ def cut(strips: Floats) -> Pieces:
     is_cut = (beside >= 0) & (beside != piece)
     low, high = np.sort([beside[is_cut], piece[is_cut]], axis=0) + 1
     count = piece.max() + 2
-    contact = (np.bincount(low, ink[is_cut], count) - np.bincount(high, ink[is_cut], count)).cumsum()
+    contact = (
+        np.bincount(low, ink[is_cut], count) - np.bincount(high, ink[is_cut], count)
+    ).cumsum()
 
     by_piece = np.argsort(piece, kind="stable")
     rows, ys, xs = rows[by_piece], ys[by_piece], xs[by_piece]

@@ -1,4 +1,4 @@
-"""Whole rows to learn from: numbers that touch and blur, with signs, specks, borders and letters."""
+"""Rows to learn from: numbers that touch and blur, with signs, specks, borders and letters."""
 
 from dataclasses import dataclass, replace
 
@@ -8,17 +8,19 @@ from PIL import Image, ImageDraw
 from engine.arrays import Bytes, Floats, Ints
 from engine.data.digit_sets.bitmaps import LabelledDigits
 from engine.digits.best.features import smoothing
-from engine.digits.symbols.pen_ink import pen_share, soft_ink
 from engine.digits.strokes import HANDS, STYLES, Script, symbols
 from engine.digits.strokes.style import Hand, Style
 from engine.digits.symbols.labels import MINUS, OTHER, POINT, STRAY
+from engine.digits.symbols.pen_ink import pen_share, soft_ink
 from engine.digits.symbols.pieces import ROW_HEIGHT
 
 _DEPTH = 2 * ROW_HEIGHT
 _WIDEST_ROW = 16 * ROW_HEIGHT
 _MARGIN = 5
-_PEN = 0.085  # finer than that of the generated data sets, since blur widens it
+_PEN = 0.072  # finer than that of the generated data sets, since blur widens it
 _STEADY = Hand(0.0, 0.12, 0.08, jitter=0.02, bend=0.03, pen=_PEN)
+_REAL_SHARE = 0.4
+_RULED = Hand(0.0, 0.02, 0.01, 0.05, 0.003, 0.003, 1.2 * _PEN)  # as a mouse or a printer writes
 _STOCK = 500  # pictures of each kind; every use of one is resized anew
 
 
@@ -54,12 +56,18 @@ def make_stock(script: Script, real: LabelledDigits | None, random: np.random.Ge
         written = [write(style, hand, n, random) for style, n in zip(styles, counts, strict=True)]
         return [bitmaps[index] for bitmaps in written for index in range(len(bitmaps))]
 
-    hand = replace(HANDS[script], pen=_PEN, pen_spread=0.25, jitter=0.037)
+    hand = replace(HANDS[script], pen=_PEN, pen_spread=0.3)
+    if script == "western":  # quick European hands lean and wander more than MNIST's
+        hand = replace(hand, lean=0.22, jitter=0.043, bend=0.062)
     more = symbols.EUROPEAN if script == "western" else ((),) * 10
     pictures = {str(d): drawn(STYLES[script][d] + more[d], hand, 2 * _STOCK) for d in range(10)}
+    for digit, styles in enumerate(STYLES[script]):
+        common = tuple(style for style in styles if style.name)
+        neat = drawn(styles, HANDS[script]) + drawn(common, _RULED, _STOCK // 6)
+        pictures[f"neat {digit}"] = neat
     pictures |= {
-        "minus": drawn(symbols.MINUSES, _STEADY),
-        "point": drawn(symbols.POINTS, replace(_STEADY, pen=1.4 * _PEN)),
+        "minus": drawn(symbols.MINUSES, _STEADY) + drawn(symbols.MINUSES, _RULED, _STOCK // 3),
+        "point": drawn(symbols.POINTS, replace(_STEADY, pen=1.6 * _PEN)),
         "comma": drawn(symbols.COMMAS, _STEADY),
         "slash": drawn(symbols.SLASHES, _STEADY),
         "bracket": drawn(symbols.BRACKETS, _STEADY, _STOCK // 5),
@@ -71,7 +79,7 @@ def make_stock(script: Script, real: LabelledDigits | None, random: np.random.Ge
 
 def write_rows(stock: Stock, count: int, digits: int, random: np.random.Generator) -> Rows:
     """`count` rows of `digits` digits each. They share one camera, and one source of digits."""
-    is_real = stock.real is not None and random.random() < 0.5
+    is_real = stock.real is not None and random.random() < _REAL_SHARE
     strips = np.zeros((count, _DEPTH, _WIDEST_ROW), np.uint8)
     owners = np.zeros(strips.shape, np.int8)
     labels, width = [], 0
@@ -85,7 +93,9 @@ def write_rows(stock: Stock, count: int, digits: int, random: np.random.Generato
     return Rows(_photographed(strips[..., :width], blur, random), owners[..., :width], labels)
 
 
-def _compose(stock: Stock, digits: int, is_real: bool, random: np.random.Generator) -> list[_Symbol]:
+def _compose(
+    stock: Stock, digits: int, is_real: bool, random: np.random.Generator
+) -> list[_Symbol]:
     is_persian, uniform, chance = stock.script == "persian", random.uniform, random.random
     stretch = random.lognormal(-0.05, 0.15)
 
@@ -97,17 +107,21 @@ def _compose(stock: Stock, digits: int, is_real: bool, random: np.random.Generat
         shape = max(round(ink.shape[1] * scale * stretch), 2), max(round(len(ink) * scale), 2)
         return np.asarray(Image.fromarray(ink).resize(shape, Image.Resampling.BILINEAR))
 
-    def digit() -> _Symbol:
+    is_neat = chance() < (0.65 if digits == 1 else 0.2)
+    significant = random.integers(1, digits + 1) if chance() < 0.15 else digits  # then zeros
+
+    def digit(place: int) -> _Symbol:
         size = min(random.lognormal(0, 0.13), 1.4) if digits > 1 else 1.0
-        if chance() < (0.04 if digits > 1 else 0.12):
+        if chance() < (0.03 if digits > 1 else 0.15):
             return _Symbol(OTHER, sized(pick("other"), size), random.normal(0, 0.06))
-        if is_real and stock.real and chance() < 0.85:
+        if is_real and stock.real and place < significant and chance() < 0.85:
             index = int(random.integers(len(stock.real)))
             value, ink = int(stock.real.labels[index]), _cropped(stock.real.bitmaps[index])
         else:
-            value = int(random.integers(10))
-            ink = pick(str(value))
+            value = int(random.integers(10)) if place < significant else 0
+            ink = pick(f"neat {value}" if is_neat else str(value))
         if value == 0 and digits > 1 and is_persian:
+            ink = pick("point") if chance() < 0.15 else ink
             size = min(len(ink) / ROW_HEIGHT, uniform(0.3, 0.65))
             return _Symbol(0, sized(ink, size), uniform(-0.15, 0.2 + size / 4))
         if digits > 1 and value == (5 if is_persian else 0):
@@ -117,17 +131,17 @@ def _compose(stock: Stock, digits: int, is_real: bool, random: np.random.Generat
     def decimal_mark() -> _Symbol:
         if is_persian and chance() < 0.5:
             return _Symbol(POINT, pick("slash"), uniform(0.05, 0.4))
-        if chance() < (0.7 if is_persian else 0.5):
+        if chance() < (0.8 if is_persian else 0.5):
             return _Symbol(POINT, _faded(pick("comma"), 0.6, random), uniform(0.35, 0.65))
-        highest = 0.42 if is_persian else 0.08
+        highest = 0.48 if is_persian else 0.08
         return _Symbol(POINT, _faded(pick("point"), 0.4, random), uniform(highest, 0.55))
 
-    row = [digit() for _ in range(digits)]
+    row = [digit(place) for place in range(digits)]
     if digits > 1 and chance() < 0.45:
         row.insert(int(random.integers(1, digits)), decimal_mark())
-    if chance() < 0.12:
+    if chance() < 0.15:
         place = int(random.integers(len(row))) if chance() < 0.3 else 0
-        row.insert(place, _Symbol(MINUS, pick("minus"), uniform(-0.18, 0.18)))
+        row.insert(place, _Symbol(MINUS, pick("minus"), uniform(-0.22, 0.18)))
     if digits > 1 and chance() < 0.03:
         row.insert(len(row) * (chance() < 0.5), _Symbol(STRAY, sized(pick("bracket"), 1.7), 0))
     while chance() < 0.2:
@@ -148,7 +162,7 @@ def _stray(random: np.random.Generator) -> _Symbol:
         ink, below = ink[::side, :: random.choice([-1, 1])], random.uniform(-0.3, 0.3)
     else:
         shape = ((pen, length), (length // 2, pen), (pen + 1, pen + 1))[kind - 2]
-        ink, below = np.full(shape, 255, np.uint8), side * random.uniform(0.45, 0.95)
+        ink, below = np.full(shape, 255, np.uint8), side * random.uniform(0.55, 0.95)
     return _Symbol(STRAY, (ink * random.uniform(0.35, 1 if kind else 0.7)).astype(np.uint8), below)
 
 
@@ -163,13 +177,15 @@ def _scribble(random: np.random.Generator) -> Bytes:
             pen.circle((60 + dot.real, 60 + dot.imag), random.uniform(3, 5), 255)
     else:
         time = np.linspace(0, random.uniform(12, 30), random.choice([9, 14, 90, 90]))[:, None]
-        waves = sum(np.sin(random.uniform(0.4, 1.6, 2) * time + random.uniform(0, 7, 2)) for _ in "xy")
+        waves = sum(
+            np.sin(random.uniform(0.4, 1.6, 2) * time + random.uniform(0, 7, 2)) for _ in "xy"
+        )
         pen.line((60 + 27 * np.ravel(waves)).tolist(), 255, int(random.integers(5, 11)), "curve")
     return _cropped(np.asarray(image.reduce(4)))
 
 
 def _lay_out(row: list[_Symbol], strip: Bytes, owner: Ints, random: np.random.Generator) -> int:
-    """Slide each symbol up to the ink before it, so that they overhang and touch. Returns the width."""
+    """Slide each symbol up to the ink before it, to overhang or touch it. Returns the width."""
     spacing = random.choice([0.5, 2, 4, 7, 16], p=[0.1, 0.3, 0.3, 0.2, 0.1])
     reached, end = np.full(_DEPTH, -_WIDEST_ROW), _MARGIN
     left = last_width = 0
@@ -182,7 +198,7 @@ def _lay_out(row: list[_Symbol], strip: Bytes, owner: Ints, random: np.random.Ge
         is_inked = solid.any(axis=1)
         touching = (reached[band] - solid.argmax(axis=1))[is_inked].max()
         least = left + last_width - 0.35 * min(last_width, width + 6)
-        gap = max(random.normal(spacing, 1 + spacing / 3), -1.5)
+        gap = max(random.normal(spacing, 1 + spacing / 3), -2.5)
         if STRAY in (symbol.label, row[max(number - 2, 0)].label):
             gap += random.uniform(0, 14)
         left = round(max(touching, least) + gap) if number > 1 else _MARGIN
@@ -201,13 +217,17 @@ def _photographed(strips: Bytes, blur: float, random: np.random.Generator) -> Fl
 
     def field(step: int) -> Floats:
         down, across = (smoothing(side, 0.6 * step)[:, ::step] for side in (depth, width))
-        return down @ random.standard_normal((count, down.shape[1], across.shape[1]), np.float32) @ across.T
+        return (
+            down
+            @ random.standard_normal((count, down.shape[1], across.shape[1]), np.float32)
+            @ across.T
+        )
 
     pressed = strips * (1 + 0.13 * field(8))
     blurred = smoothing(depth, blur) @ pressed @ smoothing(width, blur)
     blurred /= blurred.max(axis=(1, 2), keepdims=True)
     blurred *= 1 + np.float32(0.035 * blur) * field(3)
-    return soft_ink(pen_share(blurred.transpose(1, 2, 0), 2, 0.8)).transpose(2, 0, 1).copy()
+    return soft_ink(pen_share(blurred.transpose(1, 2, 0), 2, 0.9)).transpose(2, 0, 1).copy()
 
 
 def _faded(ink: Bytes, palest: float, random: np.random.Generator) -> Bytes:

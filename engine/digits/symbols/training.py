@@ -51,7 +51,10 @@ def train_symbols(
     pools = [
         _examples(make_stock(script, real.get(script), random), batches, random, report)
         for script, batches, report in zip(
-            SCRIPTS, SETTINGS.batches, (stage(progress, 0, 0.15), stage(progress, 0.15, 0.4)), strict=True
+            SCRIPTS,
+            SETTINGS.batches,
+            (stage(progress, 0, 0.15), stage(progress, 0.15, 0.4)),
+            strict=True,
         )
     ]
     sample = [
@@ -64,7 +67,9 @@ def train_symbols(
     for index, (script, pool) in enumerate(zip(SCRIPTS, pools, strict=True)):
         report = stage(progress, 0.45 + 0.25 * index, 0.7 + 0.25 * index)
         points = describe(parts, pool.bitmaps, pool.placements)
-        read_outs[script], anchors = _fit(points, pool.labels, SETTINGS.anchors[index], LABELS, random, report)
+        read_outs[script], anchors = _fit(
+            points, pool.labels, SETTINGS.anchors[index], LABELS, random, report
+        )
         pictures[script] = model_inputs(pool.bitmaps.take(anchors))
         labels[script] = pool.labels[anchors]
         digits.append(points[pool.labels < MINUS])
@@ -74,17 +79,19 @@ def train_symbols(
     return SymbolModel(parts, read_outs, by_script, pictures, labels)
 
 
-def _examples(stock: Stock, batches: int, random: np.random.Generator, progress: Progress) -> _Examples:
+def _examples(
+    stock: Stock, batches: int, random: np.random.Generator, progress: Progress
+) -> _Examples:
     def batch(job: tuple[int, np.random.Generator]) -> _Examples:
         index, own = job
-        rows = write_rows(stock, SETTINGS.batch, SETTINGS.lengths[index % len(SETTINGS.lengths)], own)
+        rows = write_rows(
+            stock, SETTINGS.batch, SETTINGS.lengths[index % len(SETTINGS.lengths)], own
+        )
         pieces = cut(rows.strips)
         runs = pieces.candidates()
-        labels, shared = _labelled(rows, pieces, runs)
+        labels = _labelled(rows, pieces, runs)
         kept = np.flatnonzero((labels != _UNCLEAR) & (labels != MISCUT))
-        # Most of all those that are nearly a symbol.
-        miscuts = np.flatnonzero(labels == MISCUT)
-        miscuts = miscuts[np.argsort(-shared[miscuts] - own.random(len(miscuts)))]
+        miscuts = own.permutation(np.flatnonzero(labels == MISCUT))
         kept = np.append(kept, miscuts[: int(SETTINGS.miscuts * len(kept))])
         return _Examples(pieces.bitmaps(runs[kept]), pieces.placements(runs[kept]), labels[kept])
 
@@ -101,7 +108,7 @@ def _examples(stock: Stock, batches: int, random: np.random.Generator, progress:
     )
 
 
-def _labelled(rows: Rows, pieces: Pieces, runs: Ints) -> tuple[Ints, Floats]:
+def _labelled(rows: Rows, pieces: Pieces, runs: Ints) -> Ints:
     """The symbol that each run is, and how much of their ink the two share."""
     slots = max(map(len, rows.labels)) + 1
     names = np.array([[STRAY, *row] + [STRAY] * (slots - 1 - len(row)) for row in rows.labels])
@@ -123,17 +130,23 @@ def _labelled(rows: Rows, pieces: Pieces, runs: Ints) -> tuple[Ints, Floats]:
     symbol = row * slots + main
     best = np.zeros(len(rows.labels) * slots)
     np.maximum.at(best, symbol, shared * ~has_two)
-    is_best = (shared == best[symbol]) & (shared > np.where(names[each, main] < MINUS, SETTINGS.whole, 0.5))
-    labels = np.select(
+    is_best = (shared == best[symbol]) & (
+        shared > np.where(names[each, main] < MINUS, SETTINGS.whole, 0.5)
+    )
+    return np.select(
         [written.sum(axis=1) < 0.1 * total, is_best, has_two | (shared < SETTINGS.miscut)],
         [STRAY, names[each, main], MISCUT],
         _UNCLEAR,
     )
-    return labels, shared
 
 
 def _fit(
-    points: Floats, labels: Ints, count: int, classes: int, random: np.random.Generator, progress: Progress
+    points: Floats,
+    labels: Ints,
+    count: int,
+    classes: int,
+    random: np.random.Generator,
+    progress: Progress,
 ) -> tuple[ReadOut, Ints]:
     """Half of the `count` anchors are drawn at random, and half from what those read worst."""
     drawn, rest = np.split(random.permutation(len(points)), [count // 2])

@@ -1,61 +1,47 @@
-"""The answer, and the steps from the picture to the model's input."""
-
-import base64
-import io
+"""The answer, and the other script's where that is as good."""
 
 import streamlit as st
-from PIL import Image
 
-from engine.arrays import Bytes
-from engine.digits.datasets import Dataset
-from engine.digits.reading import Digit, Explanation, Reading
-from pages.parts.ui import pictures
+from engine.digits.datasets import GLYPHS
+from engine.digits.reading import Reading
+from pages.parts.read import notes
 
 _NO_INK = "Nothing here stands out from the paper. Draw a digit, or try a closer or darker picture."
+_PERSIAN = str.maketrans(GLYPHS["western"] + ".", GLYPHS["persian"] + "٫")
 
 
-def show(reading: Reading, dataset: Dataset) -> None:
-    written = "".join(dataset.glyphs[digit.value] for digit in reading.digits)
-    western = f'<span class="western">= {reading.text}</span>' if written != reading.text else ""
-    note = reading.doubt[:1].upper() + reading.doubt[1:] + "." if reading.doubt else ""
-    note = (
-        note or f"Read as {dataset.script.title()}, by a model trained on {dataset.title} digits."
-    )
-    st.html(
-        f'<div class="answer {reading.verdict.replace(" ", "-")}" role="status">'
-        f'<div class="number"><span class="written">{written or "–"}</span> {western}</div>'
-        f'<div class="why"><b class="verdict">{reading.verdict.capitalize()}</b>'
-        f"{note if reading.digits else _NO_INK}</div></div>"
-    )
+def show(reading: Reading, picture: str) -> None:
+    note = reading.doubt[:1].upper() + reading.doubt[1:] + "." if reading.doubt else _NO_INK
+    if reading.sure:
+        note = f"It was read as {str(reading.script).title()} writing."
+    written, plain = _headline(reading)
+    western = f'<span class="western">= {plain}</span>' if plain != written else ""
+    with st.container(key="answer"):
+        st.html(
+            f'<div class="answer {reading.verdict.replace(" ", "-")}" role="status">'
+            f'<div class="number{" long" * (len(written) > 7)}">'
+            f'<span class="written">{written}</span> {western}</div>'
+            f'<div class="why"><b class="verdict">{reading.verdict.capitalize()}</b>'
+            f"{note}</div></div>"
+        )
+        if reading.alternative:
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.caption("Which is it?", width="content")
+                for each in reading, reading.alternative:
+                    label = (
+                        f"{str(each.script).title()} {' = '.join(dict.fromkeys(_headline(each)))}"
+                    )
+                    st.button(
+                        label,
+                        on_click=notes.current().scripts.update,
+                        args=({picture: each.script},),
+                    )
 
 
-def steps(reading: Reading, digit: Digit, why: Explanation, model: str) -> None:
-    width, height = reading.size
-    boxes = "".join(
-        f'<i class="{"chosen" if each is digit else ""}" style="left:{left / width:.2%};'
-        f"top:{top / height:.2%};width:{(right - left) / width:.2%};"
-        f'height:{(bottom - top) / height:.2%}"></i>'
-        for each in reading.digits
-        for left, top, right, bottom in [each.box]
-    )
-    seen = pictures.sheet([[why.paper_input if model == "paper" else why.best_input]])
-    figures = {
-        "1 Picture": _image(reading.preview, "JPEG", boxes),
-        "2 Ink alone": _image(255 - reading.ink, "JPEG"),
-        "3 One digit": _image(255 - digit.glyph, "PNG"),
-        "4 Model input": f'<div><img class="pixels" alt="" src="{pictures.address(seen)}"></div>',
-    }
-    shown = "".join(
-        f"<figure>{figure}<figcaption>{caption}</figcaption></figure>"
-        for caption, figure in figures.items()
-    )
-    st.html(f'<div class="steps">{shown}</div>')
-
-
-def _image(pixels: Bytes, kind: str, overlay: str = "") -> str:
-    """Inline, since `st.image` would give the picture an address that any visitor could open."""
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, kind)
-    address = f"data:image/{kind.lower()};base64,{base64.b64encode(file.getvalue()).decode()}"
-    shape = f"--shape:{pixels.shape[1] / pixels.shape[0]:.4f}"
-    return f'<div style="{shape}"><img alt="" src="{address}">{overlay}</div>'
+def _headline(reading: Reading) -> tuple[str, str]:
+    """As it was written, and in Western digits."""
+    if len(reading.rows) > 1:
+        count = f"{len(reading.rows)} rows"
+        return count, count
+    plain = "\u2002".join(reading.rows[0]) if reading.rows else "?" if reading.doubt else "–"
+    return plain.translate(_PERSIAN) if reading.script == "persian" else plain, plain

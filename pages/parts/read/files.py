@@ -9,9 +9,8 @@ import streamlit as st
 from engine import InputError
 from engine.data.export import csv_bytes
 from engine.digest import digest
-from engine.digits.paper import Subspaces
-from engine.digits.reading import Answer, Reading, answer_table, picture_megabytes, read_file
-from pages.parts.runtime import jobs
+from engine.digits.reading import Answer, Reading, Setup, answer_table, picture_megabytes, read_file
+from pages.parts.read import models
 from pages.parts.ui import changes, text, workspace
 from pages.parts.ui.settings import Text
 from pages.parts.ui.workspace import Upload
@@ -21,7 +20,7 @@ _PROBLEMS_SHOWN = 3
 _TICKED = Text("ticked", "", "", "", longest=100)  # a file's id, so that it dies with the file
 
 
-def show(files: list[Upload], dataset: str, paper: Subspaces | None) -> Answer | None:
+def show(files: list[Upload], setup: Setup) -> tuple[Upload, Reading] | None:
     """Answer every file, and return the ticked one, or else the newest that could be read."""
     if len(files) > MAX_FILES:
         text.problem(f"That is over the limit of {MAX_FILES} files; remove them and upload fewer.")
@@ -32,29 +31,29 @@ def show(files: list[Upload], dataset: str, paper: Subspaces | None) -> Answer |
         with slot.container():
             if done:
                 st.progress(done / len(files), f"Reading picture {done + 1} of {len(files)}")
-            answers.append(_answer(file, dataset, paper))
+            answers.append(_answer(file, setup))
     slot.empty()
     bad = [answer for answer in answers if answer.problem]
     for answer in bad[:_PROBLEMS_SHOWN]:
         text.problem(f"{answer.file}: {answer.problem}")
-    if len(bad) > _PROBLEMS_SHOWN:
-        st.caption(f"{len(bad):,} of the {len(files):,} files could not be read; see the table.")
-    good = [answer for answer in answers if answer.reading]
-    if len(answers) > 1:
-        good += [answers[row] for row in _ticked_rows(files, answers)]
+    if bad and len(files) > 1:
+        st.caption(f"{len(bad):,} of the {len(files):,} files could not be read.")
+    rows = [*range(len(files)), *(_ticked_rows(files, answers) if len(files) > 1 else ())]
+    good = [(files[row], reading) for row in rows if (reading := answers[row].reading)]
     return good[-1] if good else None
 
 
-def _answer(file: Upload, dataset: str, paper: Subspaces | None) -> Answer:
+def _answer(file: Upload, setup: Setup) -> Answer:
     megabytes = picture_megabytes(file.content)
     try:
-        return Answer(file.name, jobs.compute(_read, file, dataset, paper, megabytes=megabytes))
+        reading = models.answer(file.digest, setup, _read, file, megabytes=megabytes)
+        return Answer(file.name, reading)
     except InputError as error:
         return Answer(file.name, None, str(error))
 
 
-def _read(file: Upload, dataset: str, paper: Subspaces | None) -> Reading:
-    return read_file(file.content, dataset, paper)
+def _read(file: Upload, setup: Setup) -> Reading:
+    return read_file(file.content, setup)
 
 
 def _ticked_rows(files: list[Upload], answers: list[Answer]) -> list[int]:
@@ -71,6 +70,7 @@ def _ticked_rows(files: list[Upload], answers: list[Answer]) -> list[int]:
     key = f"answers-{digest(ids)}"
     st.dataframe(
         columns,
+        column_order=("file", "numbers", "script", "verdict", "note"),
         key=key,
         height=35 * (min(len(answers), 5) + 1) + 3,
         hide_index=True,

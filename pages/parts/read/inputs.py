@@ -7,29 +7,27 @@ from typing import Any
 import streamlit as st
 
 from engine.data.images import FORMAT_NAMES, MAX_FILE_MEGABYTES, MAX_MEGAPIXELS
-from engine.digits.datasets import Dataset, default_dataset
 from engine.digits.reading import Strokes
-from pages.parts.inputs.digit_settings import DATASET
 from pages.parts.read import pad, settings
 from pages.parts.ui import address, changes, controls, workspace
-from pages.parts.ui.settings import Setting
-from pages.parts.ui.store import Store
 from pages.parts.ui.workspace import Upload
 
 
-class _Script(Store):
-    """A short cut to the sidebar's data set."""
-
-    def set(self, setting: Setting[Any], value: Any) -> None:
-        super().set(setting, value)
-        address.current().set(DATASET, default_dataset(value))
-
-
-def show(dataset: Dataset) -> None:
+def show() -> None:
     work = workspace.current()
-    script = _Script(texts={settings.SCRIPT.key: [dataset.script]})
-    controls.segments(settings.SCRIPT, script, label_visibility="collapsed", width="stretch")
-    pad.show(work.drawing, _take_drawing)
+    controls.segments(settings.SCRIPT, label_visibility="collapsed", width="stretch")
+    # The camera takes the pad's place, so that the answer is beside it.
+    with st.container():
+        if work.choices.get(settings.CAMERA):
+            st.camera_input("Hold the writing up", key="photo", label_visibility="collapsed")
+            changes.watch("photo", _take_photo)
+        else:
+            pad.show(work.drawing, _take_drawing)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Try", width="content")
+        # Buttons, since an example that is already chosen must answer a second click too.
+        for name, label in settings.EXAMPLE.options.items():
+            st.button(label, on_click=_take_example, args=(name,))
     workspace.uploader(
         "upload",
         "Or upload pictures",
@@ -42,14 +40,7 @@ def show(dataset: Dataset) -> None:
     if count := len(workspace.uploads("upload")):
         held = f"{count:,} picture{'s' * (count > 1)}"
         workspace.held(held, partial(work.replace, "upload", []), "Remove all")
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Or try", width="content")
-        # Buttons, since an example that is already chosen must answer a second click too.
-        for name, label in settings.EXAMPLE.options.items():
-            st.button(label, on_click=_take_example, args=(name,))
-    if controls.switch(settings.CAMERA, work.choices):
-        st.camera_input("Hold the writing up", key="photo")
-        changes.watch("photo", _take_photo)
+    controls.switch(settings.CAMERA, work.choices)
 
 
 def choose() -> str:

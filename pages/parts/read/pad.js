@@ -61,13 +61,18 @@ export default function ({ parentElement, data, setStateValue }) {
     pointer = null;
     report();
   };
-  pad.querySelector(".undo").onclick = () => {
-    [strokes, cleared, pointer] = [strokes.length ? strokes.slice(0, -1) : cleared, [], null];
-    report();
-  };
-  pad.querySelector(".clear").onclick = () => {
-    [strokes, cleared, pointer] = [[], strokes.length ? strokes : cleared, null];
-    report();
-  };
+  // After a fast stroke a phone takes the next tap to stop a fling, and sends no click for it.
+  function onPress(selector, act) {
+    const button = pad.querySelector(selector);
+    const press = () => {
+      act();
+      pointer = null;
+      report();
+    };
+    button.onpointerdown = (event) => event.button === 0 && press();
+    button.onclick = (event) => event.detail === 0 && press(); // from the keyboard
+  }
+  onPress(".undo", () => ([strokes, cleared] = [strokes.length ? strokes.slice(0, -1) : cleared, []]));
+  onPress(".clear", () => ([strokes, cleared] = [[], strokes.length ? strokes : cleared]));
   redraw();
 }

@@ -9,8 +9,8 @@ MODEL = Choice(
     "reader",
     "Model",
     "best",
-    "Best reads edge features through NMF and a least-squares read-out. "
-    "Paper picks the digit whose NMF basis leaves the least residual.",
+    "The best model scores edge features through NMF and a least squares read-out. "
+    "The other picks the digit whose NMF basis leaves the least residual.",
     MODELS,
 )
 INPUT = Choice(
@@ -21,11 +21,17 @@ INPUT = Choice(
     {"example": "Example", "drawing": "Drawing", "upload": "Uploads", "camera": "Camera"},
 )
 EXAMPLE = Choice("example", "Example", "Photo", "", {name: name for name in EXAMPLES})
-EXPLAINED = Text("explain", "Digit to explain", "", "", longest=3)
-ALL = (DATASET, MODEL, INPUT, EXAMPLE, EXPLAINED)
+EXPLAINED = Text("explain", "Digit to explain", "", "", longest=4)
+SCRIPT = Choice(
+    "script",
+    "Script",
+    "either",
+    "",
+    {"either": "Either script", "persian": "Persian ۱۲۳", "western": "Western 123"},
+)
+ALL = (DATASET, SCRIPT, MODEL, INPUT, EXAMPLE, EXPLAINED)
 
-# These are not in the address: the data set gives the script, and no link may turn a camera on.
-SCRIPT = Choice("script", "Script", "", "", {"persian": "Persian ۱۲۳", "western": "Western 123"})
+# Not in the address, since no link may turn a camera on.
 CAMERA = Switch(
     "camera", "Use the camera", False, "Browsers allow it on this computer or over HTTPS only."
 )

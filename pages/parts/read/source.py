@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
+from engine.digest import digest
 from engine.digits.examples import read_example
-from engine.digits.paper import Subspaces
-from engine.digits.reading import Reading, read_strokes
-from pages.parts.read import files, settings
-from pages.parts.runtime import jobs
+from engine.digits.reading import Reading, Setup, read_strokes
+from pages.parts.read import files, models, settings
 from pages.parts.ui import address, text, workspace
 from pages.parts.ui.store import Store
 
@@ -21,24 +20,27 @@ _MISSING = {
 class Read:
     reading: Reading
     source: str  # in words
+    picture: str  # tells it from every other
     store: Store  # only an example's choices may be in the address
 
 
-def read(source: str, dataset: str, paper: Subspaces | None) -> Read | None:
+def read(source: str, setup: Setup) -> Read | None:
     """`source` is a value of `settings.INPUT`."""
     work = workspace.current()
     if source == "example":
-        name = address.get(settings.EXAMPLE)
-        reading = jobs.compute(read_example, name, dataset, paper)
-        return Read(
-            reading, f"Built-in example: {settings.EXAMPLE.options[name]}", address.current()
-        )
+        name, script = address.get(settings.EXAMPLE), models.usual_script(setup)
+        picture = digest(name, script)
+        reading = models.answer(picture, setup, read_example, name, script)
+        words = f"Built-in example: {settings.EXAMPLE.options[name]}"
+        return Read(reading, words, picture, address.current())
     if source == "drawing" and work.drawing:
-        reading = jobs.compute(read_strokes, work.drawing, dataset, paper)
-        return Read(reading, "Your drawing", work.choices)
+        picture = digest(work.drawing)
+        reading = models.answer(picture, setup, read_strokes, work.drawing)
+        return Read(reading, "Your drawing", picture, work.choices)
     if not (pictures := workspace.uploads(source)):
         text.notice(f"{_MISSING[source]} {workspace.LOST}")
-    elif (answer := files.show(pictures, dataset, paper)) and answer.reading:
-        name = "Your photo" if source == "camera" else answer.file
-        return Read(answer.reading, name, work.choices)
+    elif shown := files.show(pictures, setup):
+        file, reading = shown
+        name = "Your photo" if source == "camera" else file.name
+        return Read(reading, name, file.digest, work.choices)
     return None

@@ -21,7 +21,7 @@ from engine.digits.paper import (
     evaluate_subspaces,
     train_paper,
 )
-from engine.digits.reading import prepare_models
+from engine.digits.reading import Setup, prepare_models
 from engine.progress import Progress
 from pages.parts.runtime import jobs
 
@@ -81,8 +81,9 @@ def _charts() -> None:
 
 
 def _reader(progress: Progress) -> None:
-    prepare_models(default_dataset(), progress)
-    read_example("Photo", default_dataset(), None)
+    setup = Setup()
+    prepare_models(setup.datasets, progress)
+    read_example("Photo", "persian", setup)
 
 
 def _basis(progress: Progress) -> None:

@@ -1,6 +1,7 @@
 """Sorting marks into rows. What the marks of a row are is left to the model."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -14,6 +15,7 @@ _ROW_GAP = 0.7  # between the centres of neighbouring rows' marks
 _REACH = 1.0  # from a row's middle, for a smaller mark to belong to it
 _LINE = 2.2  # a flat mark this long is a rule or an underline
 _SPECK = 0.2
+_PAGE_MARKS = 20
 _SLOPES = np.linspace(-0.2, 0.2, 41)
 
 
@@ -30,15 +32,18 @@ class Layout:
 
 
 def arrange(marks: list[Mark], least_dot: float) -> Layout:
-    """With nothing but dots, the largest must be `least_dot` wide and stand out from the specks."""
+    """With nothing but dots, the largest must be `least_dot` wide and stand out from the specks.
+
+    If that is 0, as on the pad, no mark is a speck.
+    """
     if not marks or _are_specks(marks, least_dot):
         return Layout()
     lines = [mark for mark in marks[:40] if _is_frame(mark, marks)]
     marks = [mark for mark in marks if mark not in lines]
     height = _typical_height(marks)
     marks += [part for frame in lines for part in _freed(frame, height)]
-    body = [m for m in marks if m.height >= _BODY * height and not _is_rule(m, height)] or marks
-    lines += [m for m in marks if m not in body and _is_rule(m, height)]
+    body = [m for m in marks if m.height >= _BODY * height and not _is_rule(m, height, len(marks))] or marks
+    lines += [m for m in marks if m not in body and _is_rule(m, height, len(marks))]
 
     slope = _slope(body, height)
 
@@ -48,15 +53,19 @@ def arrange(marks: list[Mark], least_dot: float) -> Layout:
     def grouped(some: list[Mark]) -> list[list[Mark]]:
         some = sorted(some, key=level)
         ends = [0, *np.flatnonzero(np.diff([level(m) for m in some]) > _ROW_GAP) + 1, len(some)]
-        return [some[start:end] for start, end in zip(ends, ends[1:], strict=False) if end]
+        return [some[start:end] for start, end in pairwise(ends) if end]
 
     rows, outside = grouped(body), []
     middles = np.array([np.median([level(mark) for mark in row]) for row in rows])
-    for mark in set(marks) - {*body, *lines}:
+    placed = {*body, *lines}
+    for mark in (mark for mark in marks if mark not in placed):
         nearest = int(np.abs(middles - level(mark)).argmin())
-        if abs(middles[nearest] - level(mark)) < _REACH:
+        below = level(mark) - middles[nearest]
+        if below > 0.5 and mark.width > max(0.6 * height, 3 * mark.height):
+            lines.append(mark)  # what is left of the rule under the row
+        elif abs(below) < _REACH:
             rows[nearest].append(mark)
-        elif mark.size > _SPECK * height:
+        elif mark.size > _SPECK * height or not least_dot:
             outside.append(mark)
     if len(rows) > 1:  # a row of a table may be all Persian zeros
         zeros = [row for row in grouped([m for m in outside if m.is_compact]) if len(row) > 1]
@@ -97,9 +106,11 @@ def _is_frame(frame: Mark, marks: list[Mark]) -> bool:
     return min(mark.bottom for mark in spanned) < max(mark.top for mark in spanned) + frame.pen
 
 
-def _is_rule(mark: Mark, height: float) -> bool:
+def _is_rule(mark: Mark, height: float, count: int) -> bool:
     is_flat = mark.width > 1.5 * height and mark.height < 0.15 * mark.width
-    return is_flat or (mark.width > _LINE * height and mark.length < 1.15 * (mark.width + mark.height))
+    # Only among much writing does its height tell an upright line from a 1.
+    span = mark.size if count > _PAGE_MARKS else mark.width
+    return is_flat or (span > _LINE * height and mark.length < 1.15 * (mark.width + mark.height))
 
 
 def _freed(frame: Mark, height: float) -> list[Mark]:
@@ -111,7 +122,9 @@ def _freed(frame: Mark, height: float) -> list[Mark]:
     runs = ndimage.grey_opening(wide, (1, length)) | ndimage.grey_opening(wide, (length, 1))
     labels, _ = components((frame.ink > 0) & ~dilated(runs, 1))
     parts = (
-        Mark(frame.ink[box] * (labels[box] == n), frame.top + box[0].start, frame.left + box[1].start)
+        Mark(
+            frame.ink[box] * (labels[box] == n), frame.top + box[0].start, frame.left + box[1].start
+        )
         for n, box in enumerate(ndimage.find_objects(labels), start=1)
     )
     return [part for part in parts if part.height > _BODY * height and part.width > 3 * frame.pen]

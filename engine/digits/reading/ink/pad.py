@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from engine.digits.reading.ink.marks import Mark
 from engine.digits.morphology import components
 from engine.digits.reading.ink.layout import arrange
+from engine.digits.reading.ink.marks import Mark
 from engine.digits.reading.ink.search import Found
 from engine.errors import InputError
 
@@ -40,7 +40,7 @@ def find_drawing(drawing: Image.Image) -> Found:
         for label, box in enumerate(ndimage.find_objects(labels), start=1)
     ]
     marks.sort(key=lambda mark: -mark.area)
-    return Found(arrange(marks, least_dot=0), ink.astype(np.float32))
+    return Found(arrange(marks, least_dot=0), ink.astype(np.float32), is_drawn=True)
 
 
 def _checked(strokes: Strokes) -> list[np.ndarray]:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from engine.arrays import Bools, Bytes, Floats, Ints
-from engine.digits.reading.ink.marks import MOST_MARKS, Mark
 from engine.digits.morphology import components, dilated, rim, sides
+from engine.digits.reading.ink.marks import MOST_MARKS, Mark
 from engine.digits.symbols.pen_ink import INKED, pen_share, soft_ink
 
 _FAINTEST = 0.055  # contrast; hard pencil has about 0.15
@@ -77,7 +77,9 @@ def _amid(boxes: list[tuple[slice, slice]], weights: Floats) -> Bools:
     main, is_writing = weights.argmax(), weights > 0.1 * weights.max()
     height = bottom[main] - top[main]
     is_level = (top > top[main] - 0.4 * height) & (bottom < bottom[main] + 0.5 * height)
-    is_near = (right > left[is_writing].min() - height / 2) & (left < right[is_writing].max() + height / 2)
+    is_near = (right > left[is_writing].min() - height / 2) & (
+        left < right[is_writing].max() + height / 2
+    )
     return np.asarray(is_level & is_near & (right - left < 2 * height))
 
 

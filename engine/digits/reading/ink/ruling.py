@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats
+from engine.digits.morphology import dilated
 from engine.digits.reading.ink.contrast import Contrast
 from engine.digits.reading.ink.lines import Line, straight_runs, traced
-from engine.digits.morphology import dilated
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from scipy import ndimage
 
 from engine.arrays import Bytes, Floats
 from engine.data.images import Picture
-from engine.digits.reading.ink.contrast import contrast
-from engine.digits.reading.ink.marks import MOST_MARKS, Extent, Mark
 from engine.digits.morphology import dilated, largest
+from engine.digits.reading.ink.contrast import contrast
+from engine.digits.reading.ink.layout import Layout, arrange
+from engine.digits.reading.ink.marks import MOST_MARKS, Extent, Mark
 from engine.digits.reading.ink.patches import marks_in, weigh
 from engine.digits.reading.ink.polarity import Sheet, dark_on_light
-from engine.digits.reading.ink.layout import Layout, arrange
 from engine.digits.reading.ink.ruling import find_ruling
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -42,6 +42,7 @@ class Found:
     depth: Floats  # the view with its paper, shade and printed lines taken away
     origin: tuple[float, float] = (0, 0)
     scale: float = 1.0  # the picture's pixels to one of the view's
+    is_drawn: bool = False  # on the pad, where every mark is meant
     is_cut_short: bool = False  # there were more than `MOST_MARKS`
 
     def place(self, extent: Extent) -> Extent:
@@ -88,7 +89,9 @@ def find_writing(image: Image.Image) -> Found:
     height = layout.height * found.scale
     box = found.place(Mark.joined([*layout.marks, *layout.outside]).extent)
     closer = _close_up(image, box, height, least_dot)
-    is_same_writing = 0 < closer.layout.height * closer.scale < 2 * max(height, _size(box) / len(layout.rows))
+    is_same_writing = (
+        0 < closer.layout.height * closer.scale < 2 * max(height, _size(box) / len(layout.rows))
+    )
     return closer if is_same_writing else found
 
 
@@ -119,12 +122,14 @@ def _finest_detail(image: Image.Image, step: int) -> Extent:
     return step * columns.start, step * rows.start, step * columns.stop, step * rows.stop
 
 
-def _search(image: Image.Image, box: Box, least_dot: float, most_pixels: float = _MOST_PIXELS) -> Found:
+def _search(
+    image: Image.Image, box: Box, least_dot: float, most_pixels: float = _MOST_PIXELS
+) -> Found:
     pixels, scale = _view(image, box, most_pixels)
     sheet = dark_on_light(pixels)
     depth, marks = _ink(sheet)
     origin = box[0] - scale * sheet.margin, box[1] - scale * sheet.margin
-    return Found(arrange(marks, least_dot / scale), depth, origin, scale, len(marks) >= MOST_MARKS)
+    return Found(arrange(marks, least_dot / scale), depth, origin, scale, is_cut_short=len(marks) >= MOST_MARKS)
 
 
 def _view(image: Image.Image, box: Box, most_pixels: float) -> tuple[Bytes, float]:

@@ -15,6 +15,7 @@ THINNEST_PEN = 0.085  # of the row's height
 _FINER = 3  # drawn at this many times the final size, which smooths the edges
 _MARGIN = 4
 _WIDEST = 6000
+_DUST = 0.15  # of the area of a dot as wide as the pen
 _FAINTEST = 0.12
 
 
@@ -31,7 +32,9 @@ class Strip:
 
 
 def draw_strip(marks: Sequence[Mark]) -> Strip:
-    row = Mark.joined(marks)
+    # Thickening a fine pen would make points of the dust.
+    dust = _DUST * max(marks, key=lambda mark: mark.length).pen ** 2
+    row = Mark.joined([mark for mark in marks if mark.area >= dust] or marks)
     tallest = max(mark.height for mark in marks)
     height = max(float(middles(row.ink[None], tallest)[1][0]), 1.2 * row.pen)
     scale = max(height / ROW_HEIGHT, row.width / _WIDEST, row.height / (8 * ROW_HEIGHT))
