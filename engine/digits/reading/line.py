@@ -65,9 +65,9 @@ def read_line(
                 glyphs[run].copy(),
                 points[run].copy(),
                 scores[run].copy(),
-                0.0 if label == STRAY and is_meant[run] else float(agreement),
+                0.0 if label == STRAY and is_meant[run] else float(confidence),
             )
-            for run, label, agreement in zip(path.runs, labels, path.agreement, strict=True)
+            for run, label, confidence in zip(path.runs, labels, path.confidence, strict=True)
         )
         odds = model.persian_odds(points[path.runs]) * (1 if script == "persian" else -1)
         # Calling a digit a letter must not be a way to escape the odds against its script.

@@ -18,6 +18,7 @@ from engine.digits.symbols import SCRIPTS, Correction, SymbolModel, load_symbols
 from engine.progress import Progress, silent
 
 MIN_SCRIPT_ODDS = 2.5  # as a logarithm; with less, both scripts' readings are given
+_PERSIAN_PRIOR = 1.0, -1.5  # which of two such readings comes first: for one digit, and for more
 _NUMBER_GAPS = 1.1, 0.75  # in digit heights: in one row, and on a page, where columns are expected
 _FEW_MARKS = 64
 _STROKE = 6  # pen widths; rows of nothing longer are a dotted box or specks
@@ -152,6 +153,9 @@ class Reader:
         if rest and reading.numbers and evidence[first] - evidence[rest[0]] < MIN_SCRIPT_ODDS:
             other = _in_script(blank, lines, rest[0])
             if other.numbers and other.text != reading.text:
+                odds = evidence["persian"] - evidence["western"] + _PERSIAN_PRIOR[len(reading.digits) > 1]
+                if (odds > 0) != (first == "persian"):
+                    reading, other = other, reading
                 return replace(reading, alternative=other, doubt="it can be read in either script")
         return reading
 

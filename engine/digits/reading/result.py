@@ -12,7 +12,7 @@ from engine.digits.symbols.labels import CHARACTERS, MINUS, MISCUT, NAMES, OTHER
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the upright picture
 
 # `python -m benchmarks.sureness` shows what other limits would give.
-MIN_CONFIDENCE = 0.9
+MIN_CONFIDENCE = 0.85
 MIN_SCORE = 0.5
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 

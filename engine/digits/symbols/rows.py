@@ -139,7 +139,7 @@ def _compose(
     row = [digit(place) for place in range(digits)]
     if digits > 1 and chance() < 0.45:
         row.insert(int(random.integers(1, digits)), decimal_mark())
-    if chance() < 0.15:
+    if chance() < 0.2:
         place = int(random.integers(len(row))) if chance() < 0.3 else 0
         row.insert(place, _Symbol(MINUS, pick("minus"), uniform(-0.22, 0.18)))
     if digits > 1 and chance() < 0.03:
@@ -201,6 +201,8 @@ def _lay_out(row: list[_Symbol], strip: Bytes, owner: Ints, random: np.random.Ge
         gap = max(random.normal(spacing, 1 + spacing / 3), -2.5)
         if STRAY in (symbol.label, row[max(number - 2, 0)].label):
             gap += random.uniform(0, 14)
+        elif row[max(number - 2, 0)].label == MINUS:
+            gap += random.exponential(4)
         left = round(max(touching, least) + gap) if number > 1 else _MARGIN
         left, last_width = min(max(left, _MARGIN), _WIDEST_ROW - width - _MARGIN), width
         spot = band, slice(left, left + width)

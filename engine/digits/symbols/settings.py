@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Settings:
     """Part of the cache key: a change here trains the model again."""
 
-    revision: int = 4  # stands for the code; raise it when that changes what is learned
+    revision: int = 5  # stands for the code; raise it when that changes what is learned
 
     batch: int = 50  # rows that share a camera
     lengths: tuple[int, ...] = (1, 1, 1, 2, 2, 3, 3, 4)  # digits a row, batch by batch

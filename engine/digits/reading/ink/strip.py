@@ -15,7 +15,7 @@ THINNEST_PEN = 0.085  # of the row's height
 _FINER = 3  # drawn at this many times the final size, which smooths the edges
 _MARGIN = 4
 _WIDEST = 6000
-_DUST = 0.15  # of the area of a dot as wide as the pen
+_DUST = 0.8  # squares of the pen's width
 _FAINTEST = 0.12
 
 
@@ -32,11 +32,11 @@ class Strip:
 
 
 def draw_strip(marks: Sequence[Mark]) -> Strip:
-    # Thickening a fine pen would make points of the dust.
-    dust = _DUST * max(marks, key=lambda mark: mark.length).pen ** 2
-    row = Mark.joined([mark for mark in marks if mark.area >= dust] or marks)
+    row = Mark.joined(marks)
     tallest = max(mark.height for mark in marks)
     height = max(float(middles(row.ink[None], tallest)[1][0]), 1.2 * row.pen)
+    if row.pen < THINNEST_PEN * height:  # thickening the pen would make points of the dust
+        row = Mark.joined([mark for mark in marks if mark.area > _DUST * row.pen**2] or marks)
     scale = max(height / ROW_HEIGHT, row.width / _WIDEST, row.height / (8 * ROW_HEIGHT))
     shape = [max(round(side / scale), 1) * _FINER for side in (row.width, row.height)]
     fine = np.asarray(Image.fromarray(row.ink).resize(shape, Image.Resampling.BILINEAR))
