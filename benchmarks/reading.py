@@ -7,47 +7,43 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks import written as pictures
 from benchmarks.harness import Row, command, median_seconds
-from engine.data.folders import data_folder
-from engine.data.images import decode_picture, load_picture
+from engine.data.images import decode_picture
 from engine.digits.datasets import DATASETS, default_dataset, load_split
-from engine.digits.examples import written
-from engine.digits.reading import Reader
+from engine.digits.examples import EXAMPLES, written
+from engine.digits.reading import Reader, Setup, training_sets
 from tests.digits import scenes
 
-PICTURES_A_SCENE = 20
+PICTURES_A_SCENE = 8
 
 
 def run():
     present = [dataset for dataset in DATASETS.values() if dataset.is_present()]
-    for dataset in present:
-        yield from uploads(dataset)
+    yield from uploads()
     for dataset in present:
         if not dataset.generated:
             yield from simulated(dataset)
     yield from timings(default_dataset())
+    yield from first_start()
 
 
-def summary(readings, truths):
-    right = np.array([r.text == truth for r, truth in zip(readings, truths, strict=True)])
-    sure = np.array([reading.sure for reading in readings])
-    return (
-        f"{right.mean():.1%} right ({right.sum()} of {len(right)}); {sure.mean():.1%} sure, "
-        f"{right[sure].sum() / max(sure.sum(), 1):.1%} of those right"
-    )
+def uploads():
+    """The half that was kept aside, with the script not given."""
+    generated = ("generated-persian", "generated-western")
+    for datasets in dict.fromkeys((training_sets(), generated)):
+        reader = Setup(datasets).reader()
+        titles = " and ".join(DATASETS[name].title for name in datasets)
+        for kind in pictures.KINDS:
+            if files := pictures.labelled(kind, kept_aside=True):
+                yield Row(f"Read {kind}, {titles}", figure=str(pictures.measure(reader, files)))
 
 
-def uploads(dataset):
-    """Pictures in drawn/<script>/ are named <digit>_..., and in drawn/numbers/ <script>_<text>."""
-    reader, drawn = Reader.load(dataset.name), data_folder() / "drawn"
-    for kind, pattern, place in (
-        ("digits", f"{dataset.script}/*", 0),
-        ("numbers", f"numbers/{dataset.script}_*", 1),
-    ):
-        if files := sorted(drawn.glob(pattern)):
-            readings = [reader.read(load_picture(file)).without_pictures() for file in files]
-            figure = summary(readings, [file.stem.split("_")[place] for file in files])
-            yield Row(f"Read uploaded {kind}, trained on {dataset.title}", figure=figure)
+def first_start():
+    with tempfile.TemporaryDirectory() as empty:
+        EXAMPLES["Photo"]("persian").image.save(path := Path(empty) / "photo.png")
+        seconds, megabytes, _ = command("read", path, LSQLAB_CACHE=empty, NUMBA_CACHE_DIR=empty)
+    yield Row("Read on a new machine", "command line", seconds, figure=f"peak {megabytes:.0f} MB")
 
 
 def simulated(dataset):
@@ -66,16 +62,18 @@ def simulated(dataset):
             bitmaps = [chosen.bitmaps[index] for index in range(length)]
             readings.append(read(scene(rng, bitmaps, dots) if length > 1 else scene(rng, *bitmaps)))
             truths.append("".join(map(str, chosen.labels)))
-        yield Row(f"Read simulated {kind}, {dataset.title}", figure=summary(readings, truths))
+        yield Row(
+            f"Read simulated {kind}, {dataset.title}", figure=str(pictures.Tally(readings, truths))
+        )
     for scene, verdict in ((scenes.blank, "no ink"), (scenes.scribble, "not sure")):
-        share = np.mean([read(scene(rng)).verdict == verdict for _ in range(200)])
+        share = np.mean([read(scene(rng)).verdict == verdict for _ in range(100)])
         yield Row(f"Read a {scene.__name__}, {dataset.title}", figure=f"{share:.1%} {verdict}")
 
 
 def timings(name):
-    reader, rng = Reader.load(name), np.random.default_rng(0)
+    reader, rng = Reader.load(), np.random.default_rng(0)
     bitmap = load_split(name, "test").bitmaps[0]
-    strokes = [stroke.tolist() for stroke in written("3", reader.script)]
+    strokes = [stroke.tolist() for stroke in written("3", "persian")]
     yield Row("Read the pad", seconds=median_seconds(lambda: reader.read_strokes(strokes), 21))
 
     small = scenes.saved(scenes.ruled(rng, bitmap))
@@ -92,5 +90,5 @@ def timings(name):
     with tempfile.TemporaryDirectory() as folder:
         for feature, data in (("a small photo", small), ("a 48-megapixel JPEG", large)):
             (path := Path(folder) / "photo.jpg").write_bytes(data)
-            seconds, megabytes, _ = command("read", path, "--dataset", name)
+            seconds, megabytes, _ = command("read", path)
             yield Row(f"Read {feature}", "command line", seconds, figure=f"peak {megabytes:.0f} MB")

@@ -35,7 +35,7 @@ with right, st.container(key="result"):
     with st.container():
         read = source.read(chosen, setup)
     script = (read and read.reading.script) or models.usual_script(setup)
-    symbol = read and steps.chosen(read)
+    symbol = steps.chosen(read) if read else None
     if read:
         heading.source(read.source)
         answer.show(read.reading, read.picture)

@@ -175,11 +175,9 @@ def test_after_a_restart_uploads_are_asked_for_again_and_the_first_click_counts(
 
 
 def test_an_uploaded_digit_outlasts_an_absent_data_set(visit):
-    page = visit("/read")
+    page = visit("/read?data=hoda")
     upload(page, {"mine.png": picture("8")})
-    choose(page, "Digits", "Hoda")
-    expect(answer(page)).to_have_count(0)
-    choose(page, "Digits", "Generated Persian")
+    expect(page.get_by_text("Hoda is not on this computer yet")).to_be_visible()
     press(page, "Paper")
     expect(answer(page)).to_have_text("۸")
     expect(source(page)).to_have_text("mine.png")

@@ -18,6 +18,7 @@ def files(tmp_path, monkeypatch):
     draw_strokes(written("7", "persian")).save("seven.png")
     draw_strokes(written("205", "persian", 100)).save("=number.jpg")
     Image.new("L", (50, 50), 200).save("blank.png")
+    (tmp_path / "empty").mkdir()
     (tmp_path / "notes.png").write_text("no picture")
 
 
@@ -35,6 +36,21 @@ def test_json_is_in_order(capsys):
 def test_the_report(capsys, model):
     assert main(["read", "seven.png", "blank.png", "--model", model]) == 0
     assert capsys.readouterr().out == "seven.png  7  (sure)\nblank.png  -  (no ink)\n"
+
+
+def test_a_folder_and_a_pattern_are_read_in_either_script(capsys, tmp_path):
+    (tmp_path / "scans").mkdir()
+    draw_strokes(written("-3.5", "western", 100)).save("scans/a.PNG")
+    (tmp_path / "scans" / "notes.txt").write_text("no picture")
+    assert main(["read", "scans", "sev*.png", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert [(row["rows"], row["script"], row["alternative"]) for row in report] == [
+        ([["-3.5"]], "western", None),
+        ([["7"]], "persian", None),
+    ]
+    assert main(["read", "scans", "--csv"]) == 0
+    (row,) = csv.DictReader(capsys.readouterr().out.splitlines())
+    assert (row["text"], row["script"]) == ("-3.5", "western")
 
 
 def test_csv_holds_no_formula(capsys):
@@ -56,7 +72,8 @@ def test_a_bad_file_does_not_stop_the_others(capsys):
     [
         (["notes.png"], "not a picture"),
         (["absent.png"], "Cannot read"),
-        (["."], "Cannot read"),
+        (["empty"], "holds no pictures"),
+        (["*.gif"], "Cannot read"),
         (["seven.png", "--dataset", "hoda"], "lsqlab download hoda"),
         (["seven.png", "--csv", "--json"], "choose one"),
     ],

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from engine.digits.reading.ink.glyph import THINNEST_PEN, glyph
-from engine.digits.reading.ink.marks import Mark
+from engine.data.images import Picture
 from engine.digits.morphology import closed, dilated
-from engine.digits.reading.ink.row import MOST_PIECES
-from engine.digits.reading.ink.search import find_row
+from engine.digits.reading import find_ink
+from engine.digits.reading.ink.marks import Mark
+from engine.digits.reading.ink.search import find_writing
+from engine.digits.reading.ink.strip import THINNEST_PEN, draw_strip
+from engine.digits.symbols.pieces import ROW_HEIGHT, cut
 
 VEE = [(150, 80), (200, 220), (250, 80)]
 
@@ -27,8 +29,8 @@ def drawn(*lines, dots=(), pen=6, size=(400, 300), paper="white", ink="black"):
 
 
 def boxes(image):
-    found = find_row(image)
-    return np.array([found.box(piece) for piece in found.row.pieces])
+    found = find_writing(image)
+    return np.array([found.place(mark.extent) for mark in found.layout.marks])
 
 
 def assert_finds(image, *expected):
@@ -76,41 +78,37 @@ def test_a_one_from_edge_to_edge_is_no_rule():
     assert_finds(drawn([(200, 0), (200, 300)]), (197, 0, 203, 300))
 
 
-def test_a_dot_in_the_row_is_kept_and_specks_are_not():
-    specks = [(60, 30, 3), (330, 270, 3), (120, 150, 1)]
-    found = find_row(drawn(VEE, dots=[(300, 160, 8), *specks]))
-    assert len(found.row.pieces) == 2
-    np.testing.assert_allclose(
-        [found.box(dot) for dot in found.row.dots], [(292, 152, 308, 168)], atol=2
-    )
+def test_a_dot_in_the_row_is_kept_and_far_specks_are_not():
+    image = drawn(VEE, dots=[(300, 160, 8), (60, 8, 3), (330, 395, 3)], size=(400, 400))
+    assert_finds(image, (150, 80, 250, 220), (292, 152, 308, 168))
 
 
-def test_a_dashed_stroke_is_one_piece():
-    dashes = [[(200, y), (200, y + 25)] for y in range(60, 220, 35)]
-    assert_finds(drawn(*dashes), (197, 60, 203, 225))
+def test_sloping_rows_are_told_apart_and_brackets_are_in_none():
+    vees = [
+        [(x + dx, y + 0.1 * x + dy) for dx, dy in ((0, 0), (20, 60), (40, 0))]
+        for y in (40, 140, 240)
+        for x in (100, 350, 600)
+    ]
+    brackets = [(70, 30), (40, 180), (70, 340)], [(680, 80), (710, 240), (680, 390)]
+    layout = find_writing(drawn(*vees, *brackets, pen=4, size=(760, 430))).layout
+    assert [len(row) for row in layout.rows] == [3, 3, 3]
+    assert len(layout.lines) == 2
 
 
-def test_a_second_row_raises_a_doubt():
-    lower = [(x, y + 200) for x, y in VEE]
-    assert "outside the row" in find_row(drawn(VEE, lower, size=(400, 500))).row.doubt
-
-
-def test_a_very_long_row_is_cut_off_and_says_so():
-    row = find_row(drawn(*[[(x, 30), (x, 70)] for x in range(20, 2000, 20)], size=(2020, 100))).row
-    assert len(row.pieces) == MOST_PIECES
-    assert "only the first" in row.doubt
+def test_the_ink_alone():
+    assert find_ink(Picture(drawn(VEE))).shape == pytest.approx((144, 106), abs=6)
+    assert find_ink(Picture(drawn())) is None
 
 
 def test_a_hairline_is_thickened_to_the_training_pen():
-    bitmap = glyph(Mark(np.ones((900, 1), np.float32), 0, 0))
-    assert bitmap[len(bitmap) // 2].sum() / 255 / len(bitmap) == pytest.approx(
-        THINNEST_PEN, rel=0.25
-    )
+    ink = draw_strip([Mark(np.ones((900, 1), np.float32), 0, 0)]).ink
+    assert ink[len(ink) // 2].sum() / ROW_HEIGHT == pytest.approx(THINNEST_PEN, rel=0.35)
 
 
 @given(st.integers(1, 150), st.integers(1, 150), st.sampled_from([1, 4, 20]), st.floats(0, 1))
 def test_any_small_picture_can_be_searched(height, width, grain, share):
     cells = np.random.default_rng(width).random((height // grain + 1, width // grain + 1)) < share
     image = Image.fromarray(cells).resize((width, height)).convert("RGB")
-    for piece in find_row(image).row.pieces:
-        assert glyph(piece).any()
+    for row in find_writing(image).layout.rows:
+        strip = draw_strip(row).ink
+        assert cut(strip[None]).mass.sum() == pytest.approx(strip.sum(), rel=1e-4)

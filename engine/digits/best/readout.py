@@ -129,7 +129,7 @@ def fit_to_anchors(
         with adding:
             np.add(gram, product, out=gram)
             np.add(moments, moment, out=moments)
-        return mean * np.sqrt(float(len(kernel)))
+        return np.asarray(mean * np.sqrt(float(len(kernel))))
 
     report = stage(progress, 0, 0.9)
     means = np.array(

@@ -49,7 +49,9 @@ def read_line(
     points = describe(model.parts, glyphs, placements)
     height, _, below, darkest, bulk = placements.T[:5]
     # As dark as the pen, more than a speck and within the row: such a mark is not just dropped.
-    is_meant = is_drawn | ((darkest > 0.9) & (bulk > 0.14) & (np.abs(below) < 0.3) & (height < 1.15))
+    is_meant = is_drawn | (
+        (darkest > 0.9) & (bulk > 0.14) & (np.abs(below) < 0.3) & (height < 1.15)
+    )
     stray_weights = np.where(is_meant, 1e-5 if is_drawn else 0.03, 1)
     lines = {}
     for script in scripts:
@@ -71,7 +73,9 @@ def read_line(
         )
         odds = model.persian_odds(points[path.runs]) * (1 if script == "persian" else -1)
         # Calling a digit a letter must not be a way to escape the odds against its script.
-        chances = np.select([labels < MINUS, labels == OTHER], [-np.logaddexp(0, -odds), _LETTER], 0)
+        chances = np.select(
+            [labels < MINUS, labels == OTHER], [-np.logaddexp(0, -odds), _LETTER], 0
+        )
         lines[script] = Line(symbols, path.likelihood + float(chances.sum()))
     return lines
 

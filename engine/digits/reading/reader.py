@@ -20,6 +20,7 @@ from engine.progress import Progress, silent
 MIN_SCRIPT_ODDS = 2.5  # as a logarithm; with less, both scripts' readings are given
 _PERSIAN_PRIOR = 1.0, -1.5  # which of two such readings comes first: for one digit, and for more
 _NUMBER_GAPS = 1.1, 0.75  # in digit heights: in one row, and on a page, where columns are expected
+_ROOM_FOR_A_POINT = 0.5  # likewise
 _FEW_MARKS = 64
 _STROKE = 6  # pen widths; rows of nothing longer are a dotted box or specks
 _NO_NUMBER = "it looks like no number"
@@ -136,8 +137,8 @@ class Reader:
             if together > max(apart, MIN_SCORE):
                 lines, outside = [whole], ()
             elif apart < MIN_SCORE or not any(m.length > _STROKE * m.pen for m in layout.marks):
-                unread = (place(Mark.joined([*layout.marks, *outside]).extent),)
-                return replace(blank, doubt=_NO_NUMBER, unread=unread)
+                box = place(Mark.joined([*layout.marks, *outside]).extent)
+                return replace(blank, doubt=_NO_NUMBER, unread=(box,))
         doubts = (
             unread_pages,
             f"only {MOST_MARKS:,} marks were read" * found.is_cut_short,
@@ -153,10 +154,16 @@ class Reader:
         if rest and reading.numbers and evidence[first] - evidence[rest[0]] < MIN_SCRIPT_ODDS:
             other = _in_script(blank, lines, rest[0])
             if other.numbers and other.text != reading.text:
-                odds = evidence["persian"] - evidence["western"] + _PERSIAN_PRIOR[len(reading.digits) > 1]
+                odds = (
+                    evidence["persian"]
+                    - evidence["western"]
+                    + _PERSIAN_PRIOR[len(reading.digits) > 1]
+                )
                 if (odds > 0) != (first == "persian"):
                     reading, other = other, reading
                 return replace(reading, alternative=other, doubt="it can be read in either script")
+        if reading.sure and found.scale < 1 and _has_room_for_a_point(reading):
+            return replace(reading, doubt="the picture is small, and a decimal mark may have faded")
         return reading
 
 
@@ -174,6 +181,13 @@ def _in_script(blank: Reading, lines: Lines, script: Script) -> Reading:
         script=script if numbers else None,
         doubt=next(filter(None, doubts), "") if numbers else _NO_NUMBER,
     )
+
+
+def _has_room_for_a_point(reading: Reading) -> bool:
+    if len(reading.digits) < 2 or "." in reading.text:
+        return False
+    left, top, right, bottom = np.array([digit.box for digit in reading.digits]).T
+    return bool((left[1:] - right[:-1]).max() > _ROOM_FOR_A_POINT * np.median(bottom - top))
 
 
 def _quality(lines: Lines) -> float:

@@ -24,7 +24,7 @@ def grid(reading: Reading) -> list[list[Number | None]]:
     for place, row in enumerate(reading.numbers):
         nearest = reading.numbers[full[np.abs(np.subtract(full, place)).argmin()]]
         _, columns = linear_sum_assignment(np.subtract.outer(centres(row), centres(nearest)) ** 2)
-        placed = dict(zip(columns, row, strict=True))
+        placed = dict(zip(columns.tolist(), row, strict=True))
         cells.append([placed.get(column) for column in range(width)])
     return cells
 

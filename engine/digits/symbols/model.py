@@ -75,4 +75,6 @@ class SymbolModel:
 
 def describe(parts: Parts, bitmaps: Bitmaps, placements: Floats) -> Floats:
     """A row a candidate: its mix of NMF parts, then its size and place in its row."""
-    return np.hstack([parts.describe(bitmaps), placements * np.float32(SETTINGS.placement)])
+    return np.hstack(
+        [parts.describe(bitmaps), placements * np.array(SETTINGS.placement, np.float32)]
+    )

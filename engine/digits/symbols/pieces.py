@@ -6,6 +6,7 @@ Many rows are cut at once, so that training sees just what reading will.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -191,10 +192,9 @@ def _seams(strips: Floats, middle: Floats, heights: Floats) -> Ints:
     # The cheapest way to each pixel from the top and, upside down, from the bottom.
     both = np.full((depth, 2, count, width + 2), np.inf, np.float32)
     both[:, 0, :, 1:-1], both[:, 1, :, 1:-1] = cost, cost[::-1]
-    for y in range(1, depth):
-        last = both[y - 1]
+    for last, line in pairwise(both):
         sideways = np.minimum(last[..., :-2], last[..., 2:]) + np.float32(_SEAM_BEND)
-        both[y, ..., 1:-1] += np.minimum(last[..., 1:-1], sideways)
+        line[..., 1:-1] += np.minimum(last[..., 1:-1], sideways)
 
     found = []
     row, x = np.indices((count, width))

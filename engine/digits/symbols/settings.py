@@ -17,7 +17,21 @@ class Settings:
     miscut: float = 0.68  # and one that shares less than this is a miscut
 
     # What a unit of each of `Pieces.placements` counts for, beside a shape of length 1.
-    placement: tuple[float, ...] = (0.8, 0.4, 1, 0.4, 0.4, 0.17, 0.17, 0.17, 0.17, 0.17, 0.4, 0.4, 1.8)
+    placement: tuple[float, ...] = (
+        0.8,
+        0.4,
+        1,
+        0.4,
+        0.4,
+        0.17,
+        0.17,
+        0.17,
+        0.17,
+        0.17,
+        0.4,
+        0.4,
+        1.8,
+    )
 
     anchors: tuple[int, int] = (2200, 3000)  # Persian, Western
     script_anchors: int = 2000

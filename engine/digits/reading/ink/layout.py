@@ -42,7 +42,9 @@ def arrange(marks: list[Mark], least_dot: float) -> Layout:
     marks = [mark for mark in marks if mark not in lines]
     height = _typical_height(marks)
     marks += [part for frame in lines for part in _freed(frame, height)]
-    body = [m for m in marks if m.height >= _BODY * height and not _is_rule(m, height, len(marks))] or marks
+    body = [
+        m for m in marks if m.height >= _BODY * height and not _is_rule(m, height, len(marks))
+    ] or marks
     lines += [m for m in marks if m not in body and _is_rule(m, height, len(marks))]
 
     slope = _slope(body, height)
@@ -100,8 +102,7 @@ def _is_frame(frame: Mark, marks: list[Mark]) -> bool:
     ]
     is_much = len(spanned) > 5 or sum(mark.length for mark in spanned) > 0.6 * frame.length
     is_narrow = frame.width < 0.35 * frame.height
-    is_line = is_narrow or frame.height > 3 * np.median([m.height for m in spanned] or [np.inf])
-    if not (spanned and is_much and is_line):
+    if not is_much or not (is_narrow or frame.height > 3 * np.median([m.height for m in spanned])):
         return False
     return min(mark.bottom for mark in spanned) < max(mark.top for mark in spanned) + frame.pen
 

@@ -71,7 +71,7 @@ def marks_in(depth: Floats, paper: Bytes, noise: float, level: float) -> list[Ma
     return marks
 
 
-def _amid(boxes: list[tuple[slice, slice]], weights: Floats) -> Bools:
+def _amid(boxes: list[tuple[slice, ...]], weights: Floats) -> Bools:
     """Which patches lie in line with the main one, near the writing, and are no larger than it."""
     top, bottom, left, right = np.array([(y.start, y.stop, x.start, x.stop) for y, x in boxes]).T
     main, is_writing = weights.argmax(), weights > 0.1 * weights.max()

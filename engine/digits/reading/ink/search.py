@@ -129,7 +129,13 @@ def _search(
     sheet = dark_on_light(pixels)
     depth, marks = _ink(sheet)
     origin = box[0] - scale * sheet.margin, box[1] - scale * sheet.margin
-    return Found(arrange(marks, least_dot / scale), depth, origin, scale, is_cut_short=len(marks) >= MOST_MARKS)
+    return Found(
+        arrange(marks, least_dot / scale),
+        depth,
+        origin,
+        scale,
+        is_cut_short=len(marks) >= MOST_MARKS,
+    )
 
 
 def _view(image: Image.Image, box: Box, most_pixels: float) -> tuple[Bytes, float]:
