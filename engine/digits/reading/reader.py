@@ -17,8 +17,8 @@ from engine.digits.strokes import Script, valid_script
 from engine.digits.symbols import SCRIPTS, Correction, SymbolModel, load_symbols
 from engine.progress import Progress, silent
 
-MIN_SCRIPT_ODDS = 2.5  # as a logarithm; with less, both scripts' readings are given
-_PERSIAN_PRIOR = 1.0, -1.5  # which of two such readings comes first: for one digit, and for more
+MIN_SCRIPT_ODDS = 3.0  # as a logarithm; with less, both scripts' readings are given
+_PERSIAN_PRIOR = 1.0, -2.0  # which of two such readings comes first: for one digit, and for more
 _NUMBER_GAPS = 1.1, 0.75  # in digit heights: in one row, and on a page, where columns are expected
 _ROOM_FOR_A_POINT = 0.5  # likewise
 _FEW_MARKS = 64
@@ -134,9 +134,10 @@ class Reader:
             # The strokes of one broken digit may lie above one another, as rows do.
             whole = read_line([*layout.marks, *outside], self.model, scripts, place, found.is_drawn)
             together, apart = _quality([whole]), _quality(lines)
-            if together > max(apart, MIN_SCORE):
+            has_strokes = any(mark.length > _STROKE * mark.pen for mark in layout.marks)
+            if together > max(apart * has_strokes, MIN_SCORE):
                 lines, outside = [whole], ()
-            elif apart < MIN_SCORE or not any(m.length > _STROKE * m.pen for m in layout.marks):
+            elif apart < MIN_SCORE or not has_strokes:
                 box = place(Mark.joined([*layout.marks, *outside]).extent)
                 return replace(blank, doubt=_NO_NUMBER, unread=(box,))
         doubts = (

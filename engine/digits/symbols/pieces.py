@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.data.digit_sets.bitmaps import Bitmaps
 
 ROW_HEIGHT = 28  # rows come at about this height, and the lengths below are in the same pixels
@@ -19,6 +19,7 @@ _DEVIATIONS = 3.5  # a row's height, in standard deviations of its ink about its
 _SEAM_LEVELS = (0.0, 0.4)  # where seams start, in row heights below the middle
 _SEAM_SPACING = 7
 _SEAM_BEND = 0.04  # the cost of a step sideways, where crossing a pixel of ink costs 1
+_WAIST = 0.25  # row heights by which the outline widens on both sides
 _LEAST_INK = 9.0  # of a piece that a seam cuts off
 _CLOSEST = 2.0  # pieces with nearer centres are one
 _MOST_PIECES = 9
@@ -151,7 +152,8 @@ def cut(strips: Floats) -> Pieces:
     patches, _ = ndimage.label(strips > 0, _NEIGHBOURS)
     rows, ys, xs = np.nonzero(strips)
     ink = strips[rows, ys, xs]
-    slices = _seams(strips, middle, heights).cumsum(axis=2, dtype=np.int16)[rows, ys, xs]
+    cuts = _seams(strips, middle, heights) + _waists(strips, heights)[:, None]
+    slices = cuts.cumsum(axis=2, dtype=np.int16)[rows, ys, xs]
     span = int(slices.max()) + 1
     keys, piece = np.unique(patches[rows, ys, xs].astype(int) * span + slices, return_inverse=True)
 
@@ -183,6 +185,17 @@ def cut(strips: Floats) -> Pieces:
     starts = np.append(0, np.bincount(piece).cumsum())
     below = (ys - middle[rows, xs]) / heights[rows]
     return Pieces(rows, ys, xs, ink[by_piece], starts, below, heights, np.maximum(contact, 0))
+
+
+def _waists(strips: Floats, heights: Floats) -> Bools:
+    """The columns where the outline narrows. Round digits that touch leave no cheap seam there."""
+    solid = strips > 0.5
+    extent = strips.shape[1] - solid.argmax(axis=1) - solid[:, ::-1].argmax(axis=1)
+    extent = extent * solid.any(axis=1) + 1e-4 * np.arange(strips.shape[2])
+    left, right = (ndimage.maximum_filter1d(extent, 9, origin=shift) for shift in (4, -4))
+    is_narrow = np.minimum(left, right) - extent > _WAIST * heights[:, None]
+    is_solid = solid.sum(axis=1) > 0.8 * extent
+    return np.asarray(is_narrow & is_solid & (extent == ndimage.minimum_filter1d(extent, 5)))
 
 
 def _seams(strips: Floats, middle: Floats, heights: Floats) -> Ints:

@@ -56,9 +56,9 @@ def make_stock(script: Script, real: LabelledDigits | None, random: np.random.Ge
         written = [write(style, hand, n, random) for style, n in zip(styles, counts, strict=True)]
         return [bitmaps[index] for bitmaps in written for index in range(len(bitmaps))]
 
-    hand = replace(HANDS[script], pen=_PEN, pen_spread=0.3)
-    if script == "western":  # quick European hands lean and wander more than MNIST's
-        hand = replace(hand, lean=0.22, jitter=0.043, bend=0.062)
+    # Quick hands lean and wander more than those that fill in a data set's forms.
+    lean = 0.22 if script == "western" else 0.03
+    hand = replace(HANDS[script], lean=lean, jitter=0.042, bend=0.06, pen=_PEN, pen_spread=0.3)
     more = symbols.EUROPEAN if script == "western" else ((),) * 10
     pictures = {str(d): drawn(STYLES[script][d] + more[d], hand, 2 * _STOCK) for d in range(10)}
     for digit, styles in enumerate(STYLES[script]):
@@ -107,7 +107,7 @@ def _compose(
         shape = max(round(ink.shape[1] * scale * stretch), 2), max(round(len(ink) * scale), 2)
         return np.asarray(Image.fromarray(ink).resize(shape, Image.Resampling.BILINEAR))
 
-    is_neat = chance() < (0.65 if digits == 1 else 0.2)
+    is_neat = chance() < (0.7 if digits == 1 else 0.2)
     significant = random.integers(1, digits + 1) if chance() < 0.15 else digits  # then zeros
 
     def digit(place: int) -> _Symbol:
@@ -144,7 +144,7 @@ def _compose(
         row.insert(place, _Symbol(MINUS, pick("minus"), uniform(-0.22, 0.18)))
     if digits > 1 and chance() < 0.03:
         row.insert(len(row) * (chance() < 0.5), _Symbol(STRAY, sized(pick("bracket"), 1.7), 0))
-    while chance() < 0.2:
+    while chance() < (0.1 if is_persian or is_neat else 0.22):
         row.insert(len(row) * (chance() < 0.6), _stray(random))
     if chance() < 0.1:
         speck = _faded(np.full((random.integers(1, 3),) * 2, 200, np.uint8), 0.5, random)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 class Settings:
     """Part of the cache key: a change here trains the model again."""
 
-    revision: int = 5  # stands for the code; raise it when that changes what is learned
+    revision: int = 7  # stands for the code; raise it when that changes what is learned
 
     batch: int = 50  # rows that share a camera
     lengths: tuple[int, ...] = (1, 1, 1, 2, 2, 3, 3, 4)  # digits a row, batch by batch
-    batches: tuple[int, int] = (80, 128)  # Persian, Western
-    miscuts: float = 1.0  # kept for each symbol
+    batches: tuple[int, int] = (96, 168)  # Persian, Western
+    miscuts: float = 0.55  # kept for each symbol
     whole: float = 0.8  # a run that shares this much of its ink and a symbol's is that symbol
     miscut: float = 0.68  # and one that shares less than this is a miscut
 

@@ -13,6 +13,7 @@ from engine.digits.reading.ink.marks import Mark
 _BODY = 0.55  # a mark this tall places a row
 _ROW_GAP = 0.7  # between the centres of neighbouring rows' marks
 _REACH = 1.0  # from a row's middle, for a smaller mark to belong to it
+_CLEAR = 0.7  # likewise, beyond any point or zero
 _LINE = 2.2  # a flat mark this long is a rule or an underline
 _SPECK = 0.2
 _PAGE_MARKS = 20
@@ -57,7 +58,7 @@ def arrange(marks: list[Mark], least_dot: float) -> Layout:
         ends = [0, *np.flatnonzero(np.diff([level(m) for m in some]) > _ROW_GAP) + 1, len(some)]
         return [some[start:end] for start, end in pairwise(ends) if end]
 
-    rows, outside = grouped(body), []
+    rows, outside, small, specks = grouped(body), [], [], []
     middles = np.array([np.median([level(mark) for mark in row]) for row in rows])
     placed = {*body, *lines}
     for mark in (mark for mark in marks if mark not in placed):
@@ -65,10 +66,18 @@ def arrange(marks: list[Mark], least_dot: float) -> Layout:
         below = level(mark) - middles[nearest]
         if below > 0.5 and mark.width > max(0.6 * height, 3 * mark.height):
             lines.append(mark)  # what is left of the rule under the row
-        elif abs(below) < _REACH:
-            rows[nearest].append(mark)
+            continue
+        if abs(below) > _CLEAR and mark.size < _SPECK * height:
+            specks.append(mark.area)
+        if abs(below) < _REACH:
+            small.append((nearest, mark))
         elif mark.size > _SPECK * height or not least_dot:
             outside.append(mark)
+    # Where specks lie clear of the rows, a dot within them must be larger to count.
+    least_area = 1.8 * sorted(specks)[-2] if len(specks) > 3 and least_dot else 0
+    for nearest, mark in small:
+        if mark.area > least_area:
+            rows[nearest].append(mark)
     if len(rows) > 1:  # a row of a table may be all Persian zeros
         zeros = [row for row in grouped([m for m in outside if m.is_compact]) if len(row) > 1]
         outside = [mark for mark in outside if not any(mark in row for row in zeros)]
