@@ -19,6 +19,10 @@ MAX_SIDE = 30_000
 MAX_DECODED_PIXELS = 13_000_000  # a 48-megapixel photo is decoded at half its width
 # Pillow's other readers are rarely wanted, and one of them runs Ghostscript.
 _FORMATS = ("PNG", "JPEG", "HEIF", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "PPM")
+SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff"),
+    *(".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm"),
+)
 FORMAT_NAMES = "PNG, JPEG, HEIC, WebP, AVIF, TIFF, GIF, BMP or PNM"
 _TOO_MANY_PIXELS = (
     f"The picture is over the limit of {MAX_MEGAPIXELS} megapixels or {MAX_SIDE:,} pixels a side; "
@@ -37,6 +41,7 @@ class Picture:
 
     image: Image.Image
     reduction: float = 1.0
+    pages: int = 1  # in the file, of which this is the first
 
 
 def load_picture(path: str | Path) -> Picture:
@@ -126,7 +131,9 @@ def _decode(image: Image.Image) -> Picture:
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     upright.getexif()[ExifTags.Base.Orientation] = orientation
     ImageOps.exif_transpose(upright, in_place=True)
-    return Picture(upright, max(width, height) / max(upright.size))
+    # Other formats' further frames are previews, depth maps or animation.
+    pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    return Picture(upright, max(width, height) / max(upright.size), pages)
 
 
 def _reduction(image: Image.Image) -> int:
