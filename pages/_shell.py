@@ -37,7 +37,6 @@ screen = st.navigation(
     [
         st.Page(f"{name}.py", title=title, icon=icon, default=name == "home")
         for name, (title, icon) in SCREENS.items()
-        if Path(__file__).with_name(f"{name}.py").exists()
     ],
     position="top",
 )

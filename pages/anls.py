@@ -13,7 +13,6 @@ from pages.parts.runtime import jobs
 from pages.parts.ui import address, controls, stepper
 from pages.parts.ui.heading import Heading
 
-address.bind(settings.ALL)
 st.html(Path(settings.__file__).with_name("anls.css"))
 heading = Heading("ANLS, step by step")
 dataset = digit_source.choose()

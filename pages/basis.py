@@ -29,7 +29,6 @@ TABS = {
     "download": downloads.show,
 }
 
-address.bind(settings.ALL)
 st.html(Path(settings.__file__).with_name("basis.css"))
 heading = Heading("Basis images")
 chosen = experiment.choose(picture_source.choose())

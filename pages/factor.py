@@ -16,10 +16,9 @@ from pages.parts.factor import (
     source,
     summary,
 )
-from pages.parts.ui import address, controls, listing
+from pages.parts.ui import controls, listing
 from pages.parts.ui.heading import Heading
 
-address.bind(settings.ALL)
 st.html(Path(settings.__file__).with_name("factor.css"))
 heading = Heading("Factor a matrix")
 chosen, place = source.choose()

@@ -13,7 +13,7 @@ from pages.parts.fit import (
     working,
 )
 from pages.parts.inputs import regression_data
-from pages.parts.ui import address, controls
+from pages.parts.ui import controls
 from pages.parts.ui.heading import Heading
 
 TABS = {
@@ -26,7 +26,6 @@ TABS = {
     "data": downloads.show,
 }
 
-address.bind(settings.ALL)
 heading = Heading("Fit a model")
 study = model.fit(regression_data.choose())
 heading.source(study.chosen.source)

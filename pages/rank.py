@@ -8,7 +8,6 @@ from pages.parts.rank import recommendation, settings, spread
 from pages.parts.ui import address, controls
 from pages.parts.ui.heading import Heading
 
-address.bind(settings.ALL)
 heading = Heading("Which k?")
 source = picture_source.choose()
 heading.source(source.title)

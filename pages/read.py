@@ -20,7 +20,6 @@ from pages.parts.read import (
 from pages.parts.ui import address
 from pages.parts.ui.heading import Heading
 
-address.bind(settings.ALL)
 st.html(Path(settings.__file__).with_name("screen.css"))
 heading = Heading("Read my digit")
 setup = models.choose()

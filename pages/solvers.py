@@ -8,10 +8,9 @@ from engine.nmf import METHODS
 from pages.parts.inputs import digit_settings, picture_source
 from pages.parts.runtime import jobs
 from pages.parts.solvers import curves, settings, snapshots, verdicts
-from pages.parts.ui import address, controls, tex, text
+from pages.parts.ui import controls, tex, text
 from pages.parts.ui.heading import Heading
 
-address.bind(settings.ALL)
 heading = Heading("Solvers")
 source = picture_source.choose()
 with st.sidebar:

@@ -84,7 +84,7 @@ def decode_picture(data: bytes) -> Picture:
     """
     _FILE_LIMIT.check(len(data))
     try:
-        with _open(data) as image:
+        with open_image(data) as image:
             return _decode(image)
     except (InputError, MemoryError):
         raise
@@ -101,14 +101,14 @@ def decode_picture(data: bytes) -> Picture:
 def decoding_megabytes(data: bytes) -> float:
     """Estimate the working memory of `decode_picture(data)` from the header; 0 if that is bad."""
     try:
-        with _open(data) as image:
+        with open_image(data) as image:
             copies = {"JPEG": 1, "MPO": 1, "WEBP": 4}.get(image.format or "", 2)
             return 4 * copies * min(image.width * image.height / 1e6, MAX_MEGAPIXELS)
     except Exception:  # decoding will say what is wrong
         return 0
 
 
-def _open(data: bytes) -> Image.Image:
+def open_image(data: bytes) -> Image.Image:
     _register_heif()
     return Image.open(io.BytesIO(data), formats=_FORMATS)
 

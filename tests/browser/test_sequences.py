@@ -105,7 +105,7 @@ def test_back_from_a_lesson_is_the_start_page_and_a_lesson_keeps_only_uploads(vi
     expect(source(page)).to_have_text("mine.csv")
     go_back(page)
     go_back(page)
-    expect(page.locator(".lessons")).to_be_visible()
+    expect(page.locator(".lessons").first).to_be_visible()
 
 
 def test_the_recommended_k_beats_what_basis_was_left_with(visit):

@@ -133,7 +133,7 @@ def as_grey(picture: images.Picture, most_pixels: int = _KEPT_EACH) -> Bytes:
 def _declared_pixels(file: File) -> int:
     """From the header alone; 0 for what is not a picture."""
     try:
-        with images._open(file.read()) as image:
+        with images.open_image(file.read()) as image:
             return image.width * image.height
     except MemoryError:
         raise
