@@ -9,7 +9,7 @@ from engine import InputError
 from pages.parts.inputs import digit_download
 from pages.parts.lessons import panel
 from pages.parts.runtime import warm_up
-from pages.parts.ui import address, changes, display, text, toolbar
+from pages.parts.ui import address, changes, display, locale, text, toolbar
 
 SCREENS = {
     "home": ("Start", ":material/home:"),
@@ -30,6 +30,7 @@ def _settings_of(screen: str) -> address.Screen:
     return listed
 
 
+locale.choose()
 logo = (Path(__file__).parent / "parts" / "ui" / "logo.svg").read_text(encoding="utf-8")
 st.set_page_config(page_icon=logo, layout="wide", initial_sidebar_state="auto")
 st.logo(logo, size="large")
@@ -37,7 +38,6 @@ screen = st.navigation(
     [
         st.Page(f"{name}.py", title=title, icon=icon, default=name == "home")
         for name, (title, icon) in SCREENS.items()
-        if Path(__file__).with_name(f"{name}.py").exists()
     ],
     position="top",
 )
@@ -47,6 +47,7 @@ try:
         digit_download.collect()
         place = panel.find(screen.url_path)
         address.bind(_settings_of(screen.url_path))
+        locale.apply()
         toolbar.show()
         display.apply_projector()
         panel.show(place)

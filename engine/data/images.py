@@ -19,6 +19,10 @@ MAX_SIDE = 30_000
 MAX_DECODED_PIXELS = 13_000_000  # a 48-megapixel photo is decoded at half its width
 # Pillow's other readers are rarely wanted, and one of them runs Ghostscript.
 _FORMATS = ("PNG", "JPEG", "HEIF", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "PPM")
+SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff"),
+    *(".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm"),
+)
 FORMAT_NAMES = "PNG, JPEG, HEIC, WebP, AVIF, TIFF, GIF, BMP or PNM"
 _TOO_MANY_PIXELS = (
     f"The picture is over the limit of {MAX_MEGAPIXELS} megapixels or {MAX_SIDE:,} pixels a side; "
@@ -37,6 +41,7 @@ class Picture:
 
     image: Image.Image
     reduction: float = 1.0
+    pages: int = 1  # in the file, of which this is the first
 
 
 def load_picture(path: str | Path) -> Picture:
@@ -79,7 +84,7 @@ def decode_picture(data: bytes) -> Picture:
     """
     _FILE_LIMIT.check(len(data))
     try:
-        with _open(data) as image:
+        with open_image(data) as image:
             return _decode(image)
     except (InputError, MemoryError):
         raise
@@ -96,14 +101,14 @@ def decode_picture(data: bytes) -> Picture:
 def decoding_megabytes(data: bytes) -> float:
     """Estimate the working memory of `decode_picture(data)` from the header; 0 if that is bad."""
     try:
-        with _open(data) as image:
+        with open_image(data) as image:
             copies = {"JPEG": 1, "MPO": 1, "WEBP": 4}.get(image.format or "", 2)
             return 4 * copies * min(image.width * image.height / 1e6, MAX_MEGAPIXELS)
     except Exception:  # decoding will say what is wrong
         return 0
 
 
-def _open(data: bytes) -> Image.Image:
+def open_image(data: bytes) -> Image.Image:
     _register_heif()
     return Image.open(io.BytesIO(data), formats=_FORMATS)
 
@@ -126,7 +131,9 @@ def _decode(image: Image.Image) -> Picture:
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     upright.getexif()[ExifTags.Base.Orientation] = orientation
     ImageOps.exif_transpose(upright, in_place=True)
-    return Picture(upright, max(width, height) / max(upright.size))
+    # Other formats' further frames are previews, depth maps or animation.
+    pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    return Picture(upright, max(width, height) / max(upright.size), pages)
 
 
 def _reduction(image: Image.Image) -> int:

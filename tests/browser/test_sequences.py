@@ -105,7 +105,7 @@ def test_back_from_a_lesson_is_the_start_page_and_a_lesson_keeps_only_uploads(vi
     expect(source(page)).to_have_text("mine.csv")
     go_back(page)
     go_back(page)
-    expect(page.locator(".lessons")).to_be_visible()
+    expect(page.locator(".lessons").first).to_be_visible()
 
 
 def test_the_recommended_k_beats_what_basis_was_left_with(visit):
@@ -129,7 +129,6 @@ def test_a_decimal_mark_belongs_to_its_file(visit):
     page = visit("/fit?source=Upload")
     upload(page, {"a.csv": "x;y\n1,500;3\n2,500;5\n4,500;9\n"})
     expect(page.locator(".problem")).to_contain_text("a.csv: '1,500' in column 'x'")
-    page.get_by_text("Reading the file").click()
     choose(page, "Decimal mark", "Comma")
     expect(metric(page, "Slope")).to_have_text("2")
     upload(page, {"b.csv": "x,y\n1,1.836\n2,3.672\n4,7.344\n"})
@@ -175,11 +174,9 @@ def test_after_a_restart_uploads_are_asked_for_again_and_the_first_click_counts(
 
 
 def test_an_uploaded_digit_outlasts_an_absent_data_set(visit):
-    page = visit("/read")
+    page = visit("/read?data=hoda")
     upload(page, {"mine.png": picture("8")})
-    choose(page, "Digits", "Hoda")
-    expect(answer(page)).to_have_count(0)
-    choose(page, "Digits", "Generated Persian")
+    expect(page.get_by_text("Hoda is not on this computer yet")).to_be_visible()
     press(page, "Paper")
     expect(answer(page)).to_have_text("۸")
     expect(source(page)).to_have_text("mine.png")

@@ -22,7 +22,7 @@ Screen = Sequence[Setting[Any]]
 
 PROJECTOR = Switch("projector", "", False, "")
 LANGUAGE = Choice("lang", "", "", "", catalogue.names())  # by default, the browser's
-_ON_EVERY_SCREEN = (PROJECTOR, LANGUAGE)
+_ON_EVERY_SCREEN: Screen = (PROJECTOR, LANGUAGE)
 
 
 @dataclass(frozen=True)
