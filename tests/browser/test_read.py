@@ -9,7 +9,7 @@ from engine.digits.examples import written
 from tests.browser import driving
 from tests.browser.actions import draw, go_back, on_pad, picture, press, upload
 
-HOOK = [[(200, 70), (190, 115), (205, 145), (240, 140), (270, 80), (262, 160), (255, 235)]]
+HOOK = [[(205, 70), (180, 150), (230, 150), (270, 130), (278, 70), (268, 150), (258, 235)]]
 
 
 def expect_answer(page, text, verdict="Sure"):
@@ -80,7 +80,7 @@ def test_from_paper_to_a_fitted_line_and_back(visit, link):
     cells.last.fill("۱۳/۴")
     page.get_by_role("button", name="Fit a line").click()
     slope = page.get_by_test_id("stMetric").filter(has_text="Slope")
-    expect(slope).to_contain_text("2.089")  # 36.55 / 17.5
+    expect(slope).to_contain_text("2.0885")  # 36.55 / 17.5
     go_back(page)
     expect(cells.last).to_have_value("۱۳/۴")
 
@@ -148,7 +148,7 @@ def test_the_camera(visit):
         }""",
         "data:image/png;base64," + base64.b64encode(picture("26")).decode(),
     )
-    page.get_by_text("Use the camera").click()
+    page.get_by_test_id("stCheckbox").get_by_text("Use the camera").click()
     page.wait_for_function("document.querySelector('video')?.currentTime > 0.2")
     page.get_by_role("button", name="Take Photo").click()
     expect_answer(page, "۲۶")
