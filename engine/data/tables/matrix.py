@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.tables.columns import Column
 from engine.data.tables.description import Kind, Role
-from engine.data.tables.inference.roles import REASONS
+from engine.data.tables.inference.roles import NOTES, REASONS
 from engine.data.tables.selection import usable_rows
 from engine.data.tables.table import Table
 from engine.data.tables.values.spelling import is_value, listed, quoted, tidy
@@ -45,7 +45,7 @@ def as_matrix(table: Table) -> Matrix:
     """
     first = table.columns[0] if table.columns else None
     labels = first if first and _names_rows(first, table) else None
-    unwanted = (REASONS[Role.IGNORED], "notes beside the table")
+    unwanted = (REASONS[Role.IGNORED], NOTES)
     used = [
         column
         for column in table.columns
@@ -86,7 +86,7 @@ def _names_rows(first: Column, table: Table) -> bool:
     corner, *others = layout.headings[first.position - layout.columns[0] :]
     if not layout.header_rows or is_value(corner):
         return False
-    steps = np.diff(first.values[~np.isnan(first.values)])
+    steps = np.diff(first.values[np.isfinite(first.values)])
     is_scale = len(steps) >= _FEWEST_STEPS and steps.all() and np.allclose(steps, steps[0], 0.02, 0)
     is_wide = any(others) and all(map(is_value, filter(None, others)))
     return bool(not corner or is_wide or (is_scale and len(table.columns) > 2))

@@ -37,6 +37,7 @@ def method(study: Study) -> tuple[str, str]:
         words = r"The fit $\hat y$ has the coefficients $\theta_j$ that make "
         words += f"${squares} + {penalty}$ least."
     words += " Each ± is one standard error." * has_errors
+    words += " A ? marks one too large to mean anything." * ("?" in right)
     hat = r"\hat" if len(target) == 1 else r"\widehat"
     return rf"{hat}{{{target}}} = {right}", words
 
@@ -63,6 +64,8 @@ def with_error(value: float, error: float) -> str:
 
 
 def _name(words: str) -> str:
+    if "=" in words:  # a category's level, which is 1 or 0
+        return f"[{tex.name(words)}]"
     return rf"\ln {tex.name(words[3:])}" if words.startswith("ln ") else tex.name(words)
 
 

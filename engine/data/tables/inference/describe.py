@@ -1,11 +1,13 @@
 """The guesses in their order. Each gives way to what was given."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.data.observations import distinct
+from engine.data.tables.columns import read_column
 from engine.data.tables.description import (
     EVERY_COLUMN,
     FORMATS,
@@ -37,11 +39,11 @@ def describe(
     count = len(grid.columns[0]) if last_row else extent.count_rows(grid)
     if not count:
         raise InputError("The file has no rows of data; it needs rows of numbers below a header.")
-    ends_early = bool(last_row) or any(
+    ends_early = last_row == layout.first_row + count - 1 or any(
         len(c) > count and c[count:].filled.any() for c in grid.columns
     )
-    for index, cells in enumerate(grid.columns):
-        grid.columns[index] = cells[:count]
+    for index in range(len(grid.columns)):
+        grid.columns[index] = grid.columns[index][:count]
 
     fields, columns = _kinds(source, layout, grid, given, progress)
     fields = _formats(fields, columns, grid.mark, source.separator, given)
@@ -81,36 +83,28 @@ def _kinds(
     source: Source, layout: Layout, grid: Grid, given: Overrides, progress: Progress
 ) -> tuple[list[Field], list[Cells]]:
     """A field for each column that has a name or cells."""
+    every = zip(layout.columns, layout.headings, grid.columns, strict=True)
     found = [
-        (position, heading[:_NAME_CHARACTERS], cells)
-        for position, heading, cells in zip(
-            layout.columns, layout.headings, grid.columns, strict=True
-        )
+        (position, heading, cells)
+        for position, heading, cells in every
         if heading or cells.sample()
     ]
-    grid.columns.clear()
-    names = [heading or f"column {at - layout.columns[0] + 1}" for at, heading, _ in found]
-    if (
-        layout.header_rows
-        and found
-        and not found[0][1]
-        and roles.are_years(found[0][2].as_numbers("."))
-    ):
-        names[0] = "year"
-    names = distinct(names)
+    names = _names(found, layout)
     for name in given.names:
         if folded(name) not in map(folded, names):
             raise InputError(f"There is no column {quoted(name)}; choose from {listed(names)}.")
     fields: list[Field] = []
-    for name, (position, _, cells) in zip(names, found, strict=True):
-        check_memory()
+    columns = []
+    grid.columns.clear()  # text takes more room than numbers, so it goes as they come
+    for name in names:
+        position, _, cells = found.pop(0)
+        check_memory(len(cells))
         progress(len(fields) / len(names), "Reading the columns")
         kind = given_for(name, given.kinds, names) or kinds.guess_kind(name, cells)
         field = Field(name, position, kind)
-        if (
-            position in source.uncomputed
-            and not len(cells.texts)
-            and not np.nansum(abs(cells.numbers))
+        columns.append(cells := cells.condensed() if kind is Kind.NUMBER else cells)
+        if position in source.uncomputed and not (
+            len(cells.texts) or (abs(cells.numbers) > 0).any()
         ):
             problem = (
                 f"Column {quoted(name)} holds formulas without saved values; open the workbook "
@@ -126,7 +120,17 @@ def _kinds(
                 is_leading and kind in (Kind.CATEGORY, Kind.DATE) and kinds.is_grouped(cells)
             )
         fields.append(replace(field, fill_down=fill_down))
-    return fields, [cells for _, _, cells in found]
+    return fields, columns
+
+
+def _names(found: list[tuple[int, str, Cells]], layout: Layout) -> list[str]:
+    names = []
+    for position, heading, cells in found:
+        is_index = bool(layout.header_rows) and not heading and position == found[0][0]
+        if is_index and roles.are_years(cells.as_numbers(".")):
+            heading = "year"
+        names.append(heading[:_NAME_CHARACTERS] or f"column {position - layout.columns[0] + 1}")
+    return distinct(names)
 
 
 def _formats(
@@ -185,7 +189,9 @@ def _missing(
     marked = []
     for j, field in enumerate(fields):
         gaps = (
-            labels.gaps(labels.spellings(columns[j]) or []) if field.kind is Kind.CATEGORY else ()
+            labels.gaps(labels.spellings(columns[j]) or Counter())
+            if field.kind is Kind.CATEGORY
+            else ()
         )
         stated = given_for(field.name, given.missing, names)
         if stated is not None and stated is given.missing.get(EVERY_COLUMN):
@@ -209,10 +215,10 @@ def _roles(
         role = given_for(field.name, given.roles, names)
         if role is None and given_for(field.name, given.kinds, names) is Kind.CATEGORY:
             role = field.role  # whoever declares a category means to use it
-        if role is not None or "formulas" in field.problem:
-            judged.append(
-                replace(field, role=role or field.role, left_out=roles.REASONS[role or field.role])
-            )
+        if role is None and field.problem and not columns[j].filled.any():
+            role = field.role  # formulas without values must not pass for an empty column
+        if role is not None:
+            judged.append(replace(field, role=role, left_out=roles.REASONS[role]))
             continue
         is_numbered = (
             field.name.startswith("column ")
@@ -223,7 +229,9 @@ def _roles(
         )
         cells = columns[j].filled_down() if field.fill_down else columns[j]
         numbers = (
-            cells.as_numbers(field.format) if field.fill_down and j in values else values.get(j)
+            read_column(field, columns[j]).values
+            if j in values and (field.fill_down or field.missing)
+            else values.get(j)
         )
         role, reason = roles.guess_role(field, cells, numbers, is_unnamed, names)
         judged.append(replace(field, role=role, left_out=reason))
