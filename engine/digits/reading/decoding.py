@@ -42,7 +42,9 @@ def decode(pieces: Pieces, runs: Ints, scores: Floats, stray_weights: Floats) ->
     # A point or a minus is so little ink that a digit scores nearly as well with it as without.
     paper = np.append(0, np.maximum(pieces.gaps[1:-1] - _HAIRLINE, 0).cumsum())
     bridged = paper[runs[:, 1] - 1] - paper[runs[:, 0]]
-    chances[:, :STRAY] *= np.exp(-_BRIDGE_COST * np.minimum(bridged, 0.5))[:, None]
+    chances[:, np.arange(MISCUT) != STRAY] *= np.exp(-_BRIDGE_COST * np.minimum(bridged, 0.5))[
+        :, None
+    ]
     # candidate × label × state before × state after
     steps = chances[..., None, None] * _GRAMMAR[(pieces.gaps[runs[:, 0]] > _NEW_NUMBER).astype(int)]
     summed, best = np.log(steps.sum(axis=1)), np.log(steps.max(axis=1))

@@ -49,7 +49,7 @@ def read_line(
     points = describe(model.parts, glyphs, placements)
     height, _, below, darkest, bulk = placements.T[:5]
     # As dark as the pen, more than a speck and within the row: such a mark is not just dropped.
-    is_plain = (darkest > 0.9) & (bulk > 0.14) & (np.abs(below) < 0.3) & (height < 1.15)
+    is_plain = (darkest > 0.9) & (bulk > 0.14) & (np.abs(below) < 0.3) & (height < 1.3)
     plain_before = np.append(0, is_plain[np.diff(runs)[:, 0] == 1].cumsum())
     is_meant = is_drawn | is_plain | (np.diff(plain_before[runs])[:, 0] > 0)
     stray_weights = np.where(is_meant, 1e-5 if is_drawn else 0.03, 1)
