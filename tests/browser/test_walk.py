@@ -14,6 +14,7 @@ from playwright.sync_api import TimeoutError as NotThere
 from engine.digits.examples import written
 from tests.browser import actions, driving
 from tests.browser.driving import results
+from tests.digits.picture_folders import photographs, zipped
 
 SEEDS = [int(seed) for seed in os.environ.get("LSQLAB_WALK_SEEDS", "0,1,2").split(",")]
 ACTIONS = 100
@@ -26,7 +27,7 @@ TABLES = {
 }
 # They would reach for the network, save a file, ask for a device, or only cover the page.
 NOT_PRESSED = "Download|Upload$|upload|Use the camera|Save|Copy"
-OWN_WORK = {"upload", "drawing", "camera"}
+OWN_WORK = {"upload", "drawing", "camera", "own", "paste"}
 
 
 def one_of(page, rng, selector):
@@ -78,7 +79,10 @@ def upload(page, rng):
     if not page.get_by_test_id("stFileUploaderDropzoneInput").count():
         return None
     files = dict([rng.choice(list(TABLES.items()))])
-    if urlsplit(page.url).path == "/read":
+    takes_zips = page.locator("input[type=file][accept*='.zip']").count()
+    if takes_zips and (urlsplit(page.url).path != "/factor" or rng.random() < 0.3):
+        files = {"set.zip": zipped(photographs({"a": 6, "<b>": rng.choice([1, 3, 9]), "c": 5}))}
+    elif urlsplit(page.url).path in ("/read", "/basis"):
         texts = rng.sample(["7", "25", "8", ""], rng.choice([1, 1, 3]))
         files = {f"{text}.png": actions.picture(text) if text else b"no picture" for text in texts}
     actions.upload(page, files)
@@ -140,7 +144,7 @@ def is_timing(page):
 def test_no_action_raises_and_the_address_gives_the_same_result(visit, server, seed):
     rng, done, compared = random.Random(seed), [], 0
     logged = len(server.log.read_text())
-    page = visit(rng.choice(["/fit", "/basis", "/read"]))
+    page = visit(rng.choice(["/fit", "/basis", "/read", "/factor"]))
     twin = page.context.new_page()
     while len(done) < ACTIONS:
         page.bring_to_front()

@@ -10,10 +10,12 @@ from engine.data.tables import read_table, select
 from engine.digits import paper as digits
 from engine.digits.anls_steps import column_moves, digit_matrix, half_steps, opening_column
 from engine.digits.datasets import default_dataset
+from engine.digits.examples import read_example
 from engine.digits.experiment import small_test_accuracy
 from engine.digits.paper import choose_k
 from engine.digits.paper.shared import coverage, shared_parts
 from engine.digits.paper.solver_race import race_solvers
+from engine.digits.reading import Setup
 from engine.nnls.sharing import measure_sharing
 from engine.regression import (
     Recipe,
@@ -392,6 +394,25 @@ def _(s):
 def _(s):
     drawn = small_test_accuracy(digits.Recipe(default_dataset(), train_size=s["train"]))
     assert drawn.high - drawn.low > 0.02
+
+
+def example(settings):
+    return read_example(settings["example"], "persian", Setup())
+
+
+@claim("read", 1)
+def _(s):
+    assert (example(s).text, example(s).verdict) == ("3", "sure")
+
+
+@claim("read", 2)
+def _(s):
+    assert example(s).text == "1405"
+
+
+@claim("read", 3)
+def _(s):
+    assert example(s).text == "" and example(s).verdict != "sure"
 
 
 @pytest.fixture(params=["built-in digits", "Hoda"])
