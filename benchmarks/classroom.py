@@ -11,8 +11,12 @@ import psutil
 from PIL import Image, ImageDraw
 
 from benchmarks.harness import Row
+from engine.digits.examples import written
+from engine.digits.reading.ink.pad import draw_strokes
 from tests.browser.driving import serve
 from tests.browser.visitor import Visitor
+from tests.digits.picture_folders import photograph, zipped
+from tests.digits.scenes import saved
 
 VISITORS = 30
 SECONDS = 180
@@ -36,6 +40,24 @@ def table(rng, rows=5000):
     return file.getvalue()
 
 
+def page(rng, rows=4):
+    lines = [draw_strokes(written(str(rng.randrange(100, 1000)), "persian")) for _ in range(rows)]
+    return saved(Image.fromarray(np.vstack(lines)))
+
+
+def picture_set(rng):
+    first = rng.getrandbits(20)
+    return zipped({f"{c}/{n}.png": photograph(first + c, n) for c in range(5) for n in range(8)})
+
+
+def matrix(rng):
+    file, random = io.BytesIO(), np.random.default_rng(rng.getrandbits(32))
+    np.save(
+        file, random.random((300, 4)) @ random.random((4, 40)) + 0.05 * random.random((300, 40))
+    )
+    return file.getvalue()
+
+
 def noise(visitor, rng):
     return visitor.slide("noise", rng.randrange(1, 50) / 10)
 
@@ -49,6 +71,16 @@ ACTIVITIES = {
     "noise on /race": ("/race", noise),
     "k on /basis": ("/basis?draw={seed}", rank),
     "a 12-megapixel photo": ("/read", lambda visitor, rng: visitor.upload("a.jpg", photo(rng))),
+    "a page of numbers": ("/read", lambda visitor, rng: visitor.upload("a.png", page(rng))),
+    "a set of 40 pictures": (
+        "/basis?pictures=own",
+        lambda visitor, rng: visitor.upload("a.zip", picture_set(rng)),
+    ),
+    "a 300 × 40 matrix": (
+        "/factor?matrix=upload",
+        lambda visitor, rng: visitor.upload("a.npy", matrix(rng)),
+    ),
+    "noise on a logistic curve": ("/fit?model=curve&shape=logistic", noise),
     "a 5,000-row table": (
         "/fit?source=Upload",
         lambda visitor, rng: visitor.upload("a.csv", table(rng)),

@@ -16,6 +16,8 @@ SLIDERS = (
     ("/fit: noise, a million rows", "/fit?rows=1000000", "noise"),
     ("/race: noise", "/race", "noise"),
     ("/race: noise, a million rows", "/race?rows=1000000", "noise"),
+    ("/anls: k", "/anls", "k"),
+    ("/factor: k", "/factor?parts=2", "parts"),
     ("/basis: k near 10, the paper's sample", "/basis", "k"),
     ("/basis: k near 50, the paper's sample", "/basis?k=50", "k"),
     ("/basis: k near 10, the whole set", "/basis?sample=Whole", "k"),
@@ -53,7 +55,9 @@ def drag(key):
         x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] + 6
         page.mouse.move(x, y)
         page.mouse.down()
-        page.mouse.move(x + track["width"] / 55, y, steps=2)
+        control = page.locator(f".st-key-{key}").get_by_role("slider")
+        low, high, step = (float(control.get_attribute(name)) for name in ("min", "max", "step"))
+        page.mouse.move(x + track["width"] * step / (high - low), y, steps=2)
         page.mouse.up()
 
     return act
