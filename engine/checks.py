@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import InputError
+from engine.messages import joined, message
 
 Option = TypeVar("Option")
 
@@ -52,7 +53,11 @@ def finite_range(values: Floats, name: str) -> tuple[float, float]:
     if not np.isfinite(extremes).all():
         rows = np.atleast_1d(values)
         row = np.isfinite(rows).reshape(len(rows), -1).all(axis=1).argmin() + 1
-        raise InputError(f"{name} is missing or infinite in row {row:,}; mend or drop that row.")
+        raise InputError(
+            "{name} is missing or infinite in row {row:,}; mend or drop that row.",
+            name=name,
+            row=row,
+        )
     return extremes
 
 
@@ -60,7 +65,12 @@ def whole_number(value: object, name: str, low: int, high: int, remedy: str = ""
     """Return `value` if it is an integer from `low` to `high`; `remedy` ends the error's words."""
     if not isinstance(value, int | np.integer) or not low <= value <= high:
         raise InputError(
-            f"{name} is {value}; choose a whole number from {low:,} to {high:,}{remedy}."
+            "{name} is {value}; choose a whole number from {low:,} to {high:,}{remedy}.",
+            name=name,
+            value=value,
+            low=low,
+            high=high,
+            remedy=remedy,
         )
     return int(value)
 
@@ -68,7 +78,13 @@ def whole_number(value: object, name: str, low: int, high: int, remedy: str = ""
 def real_number(value: object, name: str, low: float, high: float) -> float:
     """Return `value` if it is a number from `low` to `high`, and raise `InputError` if not."""
     if not (isinstance(value, Real) and low <= float(value) <= high):
-        raise InputError(f"{name} is {value}; choose a number from {low:g} to {high:g}.")
+        raise InputError(
+            "{name} is {value}; choose a number from {low:g} to {high:g}.",
+            name=name,
+            value=value,
+            low=low,
+            high=high,
+        )
     return float(value)
 
 
@@ -80,7 +96,12 @@ def valid_seed(value: object, name: str = "The seed") -> int:
 def one_of(value: Option, name: str, options: Collection[Option]) -> Option:
     """Return `value` if it is among `options`, and raise an `InputError` that lists them if not."""
     if not any(isinstance(value, type(option)) and value == option for option in options):
-        raise InputError(f"{name} is {value!r}; choose one of {', '.join(map(str, options))}.")
+        raise InputError(
+            "{name} is {value}; choose one of {options}.",
+            name=name,
+            value=repr(value),
+            options=joined(map(str, options), message(", ")),
+        )
     return value
 
 

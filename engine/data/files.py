@@ -20,7 +20,10 @@ class SizeLimit:
         """Raise `InputError` if `size` bytes are too many."""
         if size > self.megabytes * 10**6:
             raise InputError(
-                f"{self.subject} is over the limit of {self.megabytes} MB; {self.remedy}."
+                "{subject} is over the limit of {megabytes} MB; {remedy}.",
+                subject=self.subject,
+                megabytes=self.megabytes,
+                remedy=self.remedy,
             )
 
     def read(self, path: str | Path) -> bytes:
@@ -44,4 +47,6 @@ def explaining_os_errors(path: str | Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}; check the path.") from None
+        raise InputError(
+            "Cannot read {path}: {cause}; check the path.", path=path, cause=error.strerror
+        ) from None

@@ -12,6 +12,7 @@ from engine.arrays import Floats, Ints
 from engine.checks import one_of, real_number
 from engine.data.timeline import Timeline
 from engine.errors import InputError
+from engine.messages import message
 
 if TYPE_CHECKING:
     from engine.data.tables import Table
@@ -78,12 +79,21 @@ class Dropped:
     def first_rows(self) -> tuple[int, ...]:
         return tuple(self.rows[:_ROWS_LISTED].tolist())
 
-    def __str__(self) -> str:
-        rows = ", ".join(map(str, self.first_rows))
-        if self.count == 1:
-            return f"Dropped row {rows}: {self.reason}."
+    @property
+    def sentence(self) -> str:
         more = ", …" if self.count > len(self.first_rows) else ""
-        return f"Dropped {self.count:,} rows ({rows}{more}): {self.reason}."
+        rows = ", ".join(map(str, self.first_rows)) + more
+        if self.count == 1:
+            return message("Dropped row {row}: {reason}.", row=rows, reason=self.reason)
+        return message(
+            "Dropped {count:,} rows ({rows}): {reason}.",
+            count=self.count,
+            rows=rows,
+            reason=self.reason,
+        )
+
+    def __str__(self) -> str:
+        return str(self.sentence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +106,7 @@ class Encoded:
 
     def account(self) -> Iterator[str]:
         """Sentences on the rows that cannot be used."""
-        return map(str, self.dropped)
+        return (each.sentence for each in self.dropped)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,9 +150,15 @@ class RegressionData:
 
     def account(self) -> Iterator[str]:
         """Sentences on everything that lies between the file and these arrays."""
-        yield from map(str, self.dropped)
-        yield from (f"Left out '{name}': {reason}." for name, reason in self.left_out.items())
-        yield from (f"The baseline of '{name}' is '{to}'." for name, to in self.baselines.items())
+        yield from (each.sentence for each in self.dropped)
+        yield from (
+            message("Left out '{name}': {reason}.", name=name, reason=reason)
+            for name, reason in self.left_out.items()
+        )
+        yield from (
+            message("The baseline of '{name}' is '{level}'.", name=name, level=to)
+            for name, to in self.baselines.items()
+        )
         yield from self.notes
 
     def spans(self) -> dict[str, Span]:
@@ -178,7 +194,7 @@ class RegressionData:
         row: list[float] = []
         for each in self.inputs:
             if each.name not in typed:
-                raise InputError(f"There is no value for '{each.name}'; give one.")
+                raise InputError("There is no value for '{name}'; give one.", name=each.name)
             value, name = typed[each.name], f"'{each.name}'"
             if each.levels:
                 one_of(value, name, each.levels)

@@ -39,7 +39,9 @@ class Timeline:
             moment = self._moment(typed if isinstance(typed, str) else typed.isoformat(), typed)
         except (ValueError, OverflowError):
             raise InputError(
-                f"'{str(typed)[:40]}' is no date or time; write it like {self.text(0)}."
+                "'{typed}' is no date or time; write it like {example}.",
+                typed=str(typed)[:40],
+                example=self.text(0),
             ) from None
         if moment.tzinfo:
             moment = moment.astimezone(datetime.UTC).replace(tzinfo=None)

@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Bytes, Ints
 from engine.data.digit_sets.bitmaps import Bitmaps, LabelledDigits
 from engine.data.digit_sets.validation import FormatError, check_size, checked_labels, reading
+from engine.messages import message
 
 _HEADER_BYTES = 1024
 _IMAGE_TYPE_OFFSET = 522
@@ -38,7 +39,7 @@ def read_cdb(path: Path) -> LabelledDigits:
         labels, widths, heights, lengths, starts = _records(content).T
         check_size(len(labels), int(widths @ heights))
         if not (widths.all() and heights.all()):
-            raise FormatError("a digit has no pixels")
+            raise FormatError(message("a digit has no pixels"))
         data = np.frombuffer(content, np.uint8)
         cuts = np.flatnonzero(np.diff(starts // _BLOCK_BYTES)) + 1
         pixels = [
@@ -52,10 +53,10 @@ def read_cdb(path: Path) -> LabelledDigits:
 def _records(content: bytes) -> Ints:
     """A row a record: label, width, height, and the length and offset of its payload."""
     if len(content) < _HEADER_BYTES:
-        raise FormatError("it is shorter than its header")
+        raise FormatError(message("it is shorter than its header"))
     height, width, count = struct.unpack_from("<BBI", content, 4)
     if content[_IMAGE_TYPE_OFFSET]:
-        raise FormatError("its header does not declare binary pictures")
+        raise FormatError(message("its header does not declare binary pictures"))
     check_size(count)
     shared_size = (width, height) if width and height else ()
     head = struct.Struct("<BBH" if shared_size else "<BBBBH")
@@ -64,11 +65,13 @@ def _records(content: bytes) -> Ints:
     while len(records) < count and offset + head.size <= len(content):
         mark, label, *own_size, length = head.unpack_from(content, offset)
         if mark != _RECORD_MARK:
-            raise FormatError(f"digit {len(records) + 1:,} does not start where it should")
+            raise FormatError(
+                message("digit {number:,} does not start where it should", number=len(records) + 1)
+            )
         records.append((label, *(shared_size or own_size), length, offset + head.size))
         offset += head.size + length
     if len(records) < count or offset > len(content):
-        raise FormatError(f"it ends before its {count:,} digits do")
+        raise FormatError(message("it ends before its {count:,} digits do", count=count))
     return np.array(records, np.int64)
 
 
@@ -82,7 +85,7 @@ def _decode(data: Bytes, starts: Ints, lengths: Ints, heights: Ints, widths: Int
     row, column = np.divmod(position, widths[record])
     fills_picture = np.bincount(record, runs, len(starts)) == sizes
     if not fills_picture.all() or (column + runs > widths[record]).any():
-        raise FormatError("a digit's pixels do not match its size")
+        raise FormatError(message("a digit's pixels do not match its size"))
     opens_row = (np.diff(row, prepend=-1) != 0) | (np.diff(record, prepend=-1) != 0)
     place_in_row = index - np.maximum.accumulate(index * opens_row)
     return np.repeat((place_in_row % 2 * 255).astype(np.uint8), runs)
@@ -113,9 +116,9 @@ def read_mat(path: Path) -> LabelledDigits:
             stored = loadmat(io.BytesIO(content), variable_names=names)  # type: ignore[arg-type]
             pictures, labels = list(stored["Data"].ravel()), stored["labels"].ravel()
         except Exception as error:  # SciPy's parser has no one type for a damaged file
-            raise FormatError("its arrays Data and labels cannot be read") from error
+            raise FormatError(message("its arrays Data and labels cannot be read")) from error
         if len(pictures) != len(labels) or not all(map(_is_picture, pictures)):
-            raise FormatError("it does not hold one 8-bit picture for each label")
+            raise FormatError(message("it does not hold one 8-bit picture for each label"))
         check_size(len(pictures), sum(picture.size for picture in pictures))
         return LabelledDigits(Bitmaps.of(pictures), checked_labels(labels))
 

@@ -13,6 +13,7 @@ from engine.arrays import Bytes
 from engine.data.digit_sets.bitmaps import Bitmaps, LabelledDigits
 from engine.data.digit_sets.validation import FormatError, check_size, checked_labels, reading
 from engine.errors import InputError
+from engine.messages import message
 
 _KIND = "MNIST IDX"
 _GZIP_MARK = b"\x1f\x8b"
@@ -46,8 +47,12 @@ def read_idx(images_path: Path, labels_path: Path) -> LabelledDigits:
     count, height, width = images.shape
     if count != len(labels):
         raise InputError(
-            f"{images_path} has {count:,} digits but {labels_path} has {len(labels):,} labels. "
-            "Use the two files of one set."
+            "{images} has {digits:,} digits but {file} has {labels:,} labels. Use the two "
+            "files of one set.",
+            images=images_path,
+            digits=count,
+            file=labels_path,
+            labels=len(labels),
         )
     bitmaps = Bitmaps.packed(images, np.full(count, height), np.full(count, width))
     return LabelledDigits(bitmaps, labels)
@@ -60,12 +65,17 @@ def _array(content: bytes, dimensions: int) -> Bytes:
     try:
         mark, *shape = header.unpack(stream.read(header.size))
         if mark != bytes([0, 0, _UNSIGNED_BYTES, dimensions]):
-            raise FormatError(f"its header does not declare {dimensions}-dimensional bytes")
+            raise FormatError(
+                message(
+                    "its header does not declare {dimensions}-dimensional bytes",
+                    dimensions=dimensions,
+                )
+            )
         size = math.prod(shape)
         check_size(shape[0], size)
         values = stream.read(size + 1)  # reading on to the end makes gzip verify its checksum
     except (struct.error, zlib.error, EOFError, gzip.BadGzipFile) as error:
-        raise FormatError("it is cut short or damaged") from error
+        raise FormatError(message("it is cut short or damaged")) from error
     if size == 0 or len(values) != size:
-        raise FormatError("its length does not match its header")
+        raise FormatError(message("its length does not match its header"))
     return np.frombuffer(values, np.uint8).reshape(shape)

@@ -14,6 +14,7 @@ from engine.data.digit_sets.mnist import read_idx
 from engine.data.digit_sets.validation import FILE_LIMIT
 from engine.data.folders import data_folder
 from engine.digest import digest
+from engine.messages import message
 
 Split = Literal["train", "test"]
 SPLITS: tuple[Split, ...] = ("train", "test")
@@ -71,7 +72,11 @@ class Source:
 
     def by_hand(self) -> str:
         """The remedy for an absent set that needs no network."""
-        return f"put {', '.join(repr(file.name) for file in self.missing())} in {self.folder}"
+        return message(
+            "put {files} in {folder}",
+            files=", ".join(repr(file.name) for file in self.missing()),
+            folder=self.folder,
+        )
 
 
 @lru_cache(maxsize=32)
@@ -106,13 +111,13 @@ _HODA_TEST = PublishedFile(
 )
 HODA = Source(
     "hoda",
-    "free for research and non-commercial use only",
+    message("free for research and non-commercial use only"),
     {"train": (_HODA_TRAIN,), "test": (_HODA_TEST,)},
     _read_hoda,
 )
 MNIST = Source(
     "mnist",
-    "no licence comes with the files; credit Y. LeCun, C. Cortes and C. Burges",
+    message("no licence comes with the files; credit Y. LeCun, C. Cortes and C. Burges"),
     {
         "train": (
             _mnist_file("train-images-idx3-ubyte", "f68b3c2dcbeaaa9fbdd348bbdeb94873", 9_912_422),

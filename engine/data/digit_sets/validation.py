@@ -9,11 +9,12 @@ import numpy as np
 from engine.arrays import Ints
 from engine.data.files import SizeLimit
 from engine.errors import InputError
+from engine.messages import message
 
 # Four times MNIST's training set. A few bytes can declare far more, so sizes are checked first.
 MAX_DIGITS = 250_000
 MAX_PIXELS = 200_000_000
-FILE_LIMIT = SizeLimit(250, "The digit file", "use one with fewer digits")
+FILE_LIMIT = SizeLimit(250, message("The digit file"), message("use one with fewer digits"))
 
 
 class FormatError(Exception):
@@ -27,20 +28,29 @@ def reading(path: Path, kind: str) -> Iterator[bytes]:
         yield FILE_LIMIT.read(path)
     except FormatError as cause:
         raise InputError(
-            f"{path} is not a usable {kind} file: {cause}. Replace it with an intact copy."
+            "{path} is not a usable {kind} file: {cause}. Replace it with an intact copy.",
+            path=path,
+            kind=kind,
+            cause=cause.args[0],
         ) from cause
 
 
 def check_size(digits: int, pixels: int = 0) -> None:
     """Raise `FormatError` unless a file's count of `digits` and `pixels` is within the limits."""
     if digits == 0:
-        raise FormatError("it holds no digits")
+        raise FormatError(message("it holds no digits"))
     if digits > MAX_DIGITS or pixels > MAX_PIXELS:
-        raise FormatError(f"it declares more than {MAX_DIGITS:,} digits or {MAX_PIXELS:,} pixels")
+        raise FormatError(
+            message(
+                "it declares more than {digits:,} digits or {pixels:,} pixels",
+                digits=MAX_DIGITS,
+                pixels=MAX_PIXELS,
+            )
+        )
 
 
 def checked_labels(labels: Ints) -> Ints:
     """Return `labels` as int64, or raise `FormatError` if any is not from 0 to 9."""
     if not np.isin(labels, range(10)).all():
-        raise FormatError("it has labels other than the digits 0 to 9")
+        raise FormatError(message("it has labels other than the digits 0 to 9"))
     return labels.astype(np.int64)

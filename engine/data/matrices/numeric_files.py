@@ -13,11 +13,12 @@ from numpy.lib import format as npy
 
 from engine.data.files import SizeLimit
 from engine.errors import InputError
+from engine.messages import message
 
 NPY_MARK, GZIP_MARK, MARKET_MARK = npy.MAGIC_PREFIX, b"\x1f\x8b", b"%%matrixmarket"
 MAX_SIDE = 500_000
 MAX_ENTRIES = 32_000_000
-UNPACKED = SizeLimit(600, "The unpacked matrix", "use a smaller one")
+UNPACKED = SizeLimit(600, message("The unpacked matrix"), message("use a smaller one"))
 _SPARSE_ARRAYS = {"format", "shape", "data"}
 _MAX_ARRAYS = 1000
 _ENTRY_SIGNATURE = b"PK\x01\x02"
@@ -94,12 +95,16 @@ def _damage(kind: str) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except Exception:  # each reader reports damage in its own way
-        raise InputError(f"The {kind} file is damaged or cut short; save it again.") from None
+        raise InputError(
+            "The {kind} file is damaged or cut short; save it again.", kind=kind
+        ) from None
 
 
 def _archive(content: bytes) -> zipfile.ZipFile:
     if content.count(_ENTRY_SIGNATURE) > _MAX_ARRAYS:
-        raise InputError(f"The file has over {_MAX_ARRAYS:,} arrays; save the matrix by itself.")
+        raise InputError(
+            "The file has over {limit:,} arrays; save the matrix by itself.", limit=_MAX_ARRAYS
+        )
     archive = zipfile.ZipFile(io.BytesIO(content))
     UNPACKED.check(sum(entry.file_size for entry in archive.infolist()))
     # Python unpacks the other methods whole, whatever size they declare.
@@ -135,7 +140,9 @@ def _array(file: IO[bytes]) -> Any:
 
 def _numbers(array: Any) -> Any:
     if array.dtype.kind not in "biuf":
-        raise InputError(f"The matrix holds values of type {array.dtype}; save real numbers.")
+        raise InputError(
+            "The matrix holds values of type {dtype}; save real numbers.", dtype=array.dtype
+        )
     return array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
 
 
@@ -150,13 +157,17 @@ def _canonical(matrix: Any) -> Any:
 def check_sides(shape: Any) -> None:
     if (side := max(shape, default=0)) > MAX_SIDE:
         raise InputError(
-            f"The matrix has a side of {side:,} and the limit is {MAX_SIDE:,}; use a part of it."
+            "The matrix has a side of {side:,} and the limit is {limit:,}; use a part of it.",
+            side=side,
+            limit=MAX_SIDE,
         )
 
 
 def _check_entries(count: int, size: int = 8) -> None:
     if count > MAX_ENTRIES:
         raise InputError(
-            f"The matrix has {count:,} entries and the limit is {MAX_ENTRIES:,}; use a part of it."
+            "The matrix has {count:,} entries and the limit is {limit:,}; use a part of it.",
+            count=count,
+            limit=MAX_ENTRIES,
         )
     UNPACKED.check(count * size)

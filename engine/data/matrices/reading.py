@@ -18,9 +18,10 @@ from engine.data.picture_sets import PictureSet, as_columns, read_pictures
 from engine.data.tables import as_matrix, read_table, sheet_names
 from engine.digest import digest
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent
 
-FILE_LIMIT = SizeLimit(1000, "The file", "use a smaller matrix")
+FILE_LIMIT = SizeLimit(1000, message("The file"), message("use a smaller matrix"))
 MOST_PIXELS = 4096
 _PAPER = 0.9  # a grey value from which a pixel counts as white
 _WORKBOOK_MARKS = (b"xl/workbook.", b"application/vnd.oasis.opendocument.spreadsheet")
@@ -77,7 +78,9 @@ def read_matrix(
     if numeric_files.is_npz(content):
         names = numeric_files.npz_names(content)
         name = one_of(name or names[0], "The array", names) if names else None
-        notes = [f"Read the array '{name}', one of {len(names)}."] * (len(names) > 1)
+        notes = [
+            message("Read the array '{name}', one of {count}.", name=name, count=len(names))
+        ] * (len(names) > 1)
         return _from_array(numeric_files.read_npz(content, name), digest(content, name), *notes)
     if content[:20].removeprefix(codecs.BOM_UTF8).lower().startswith(numeric_files.MARKET_MARK):
         values = numeric_files.read_market(content.removeprefix(codecs.BOM_UTF8))
@@ -116,14 +119,22 @@ def _zipped(files: list[tuple[str, bytes]]) -> bytes:
 def _from_array(values: Any, identity: str, *notes: str) -> NamedMatrix:
     if values.ndim not in (2, 3) or 0 in values.shape:
         raise InputError(
-            f"The array has shape {values.shape}; save a matrix, or a stack of grey pictures."
+            "The array has shape {shape}; save a matrix, or a stack of grey pictures.",
+            shape=values.shape,
         )
     if values.ndim == 2:
         m, n = values.shape
         return NamedMatrix(values, numbered("row", m), numbered("column", n), identity, None, notes)
     count, height, width = values.shape
     numeric_files.check_sides((height * width,))
-    notes += (f"Took the array as {count:,} pictures of {height} × {width}.",)
+    notes += (
+        message(
+            "Took the array as {count:,} pictures of {height} × {width}.",
+            count=count,
+            height=height,
+            width=width,
+        ),
+    )
     names = numbered("pixel", height * width), numbered("picture", count)
     return NamedMatrix(values.reshape(count, -1).T, *names, identity, (height, width), notes)
 
@@ -131,11 +142,24 @@ def _from_array(values: Any, identity: str, *notes: str) -> NamedMatrix:
 def _from_pictures(found: PictureSet) -> NamedMatrix:
     pixels = min(MOST_PIXELS, numeric_files.MAX_ENTRIES // len(found))
     values, shape = as_columns(found.pictures, pixels)
-    notes = [f"Each picture is a column of {shape[0]} × {shape[1]} grey values, from 0 to 1."]
+    notes = [
+        message(
+            "Each picture is a column of {height} × {width} grey values, from 0 to 1.",
+            height=shape[0],
+            width=shape[1],
+        )
+    ]
     if np.mean(values >= _PAPER) > 0.5:
         values = 1 - values
-        notes.append("The pictures are mostly white, so darkness is what counts: 0 is white.")
+        notes.append(
+            message("The pictures are mostly white, so darkness is what counts: 0 is white.")
+        )
     if found.skipped:
-        notes.append(f"Files that are hidden or not pictures were skipped: {len(found.skipped):,}.")
+        notes.append(
+            message(
+                "Files that are hidden or not pictures were skipped: {count:,}.",
+                count=len(found.skipped),
+            )
+        )
     rows = numbered("pixel", len(values))
     return NamedMatrix(values, rows, found.names, found.digest, shape, tuple(notes))

@@ -14,14 +14,19 @@ from pathlib import Path
 
 from engine.data.files import SizeLimit, explaining_os_errors
 from engine.errors import InputError
+from engine.messages import message
 
 MAX_FILES = 20_000
 MAX_UNPACKED_MEGABYTES = 1000
 # A Mac adds a hidden file for each real one, and folders are entries too.
 _MAX_ENTRIES = 4 * MAX_FILES
-_TOO_MANY = f"There are more than {MAX_FILES:,} files; use fewer pictures."
-_UNPACKED = SizeLimit(MAX_UNPACKED_MEGABYTES, "The unpacked size", "use fewer or smaller pictures")
-_PACKED = SizeLimit(MAX_UNPACKED_MEGABYTES, "The ZIP", "use fewer or smaller pictures")
+_TOO_MANY = message("There are more than {limit:,} files; use fewer pictures.", limit=MAX_FILES)
+_UNPACKED = SizeLimit(
+    MAX_UNPACKED_MEGABYTES, message("The unpacked size"), message("use fewer or smaller pictures")
+)
+_PACKED = SizeLimit(
+    MAX_UNPACKED_MEGABYTES, message("The ZIP"), message("use fewer or smaller pictures")
+)
 _ENTRY_SIGNATURE = b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 

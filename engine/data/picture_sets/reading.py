@@ -20,12 +20,15 @@ from engine.data.picture_sets.listing import (
 )
 from engine.digest import digest
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent
 
 MAX_GIGAPIXELS = 4
-LIMITS = (
-    f"{MAX_FILES:,} files, {MAX_UNPACKED_MEGABYTES:,} MB unpacked "
-    f"and {MAX_GIGAPIXELS} gigapixels in all"
+LIMITS = message(
+    "{files:,} files, {megabytes:,} MB unpacked and {gigapixels} gigapixels in all",
+    files=MAX_FILES,
+    megabytes=MAX_UNPACKED_MEGABYTES,
+    gigapixels=MAX_GIGAPIXELS,
 )
 NO_CLASS = -1
 # Pictures are scaled down as they are read, to this many pixels each and this many in all.
@@ -89,25 +92,27 @@ def read_pictures(source: bytes | str | Path, progress: Progress = silent) -> Pi
     files = list_files(source)
     candidates, pixels = [], 0
     for done, file in enumerate(files):
-        progress(0.2 * done / len(files), "Checking the files")
+        progress(0.2 * done / len(files), message("Checking the files"))
         if not file.hidden and (declared := _declared_pixels(file)):
             candidates.append(file)
             pixels += declared
         if pixels > MAX_GIGAPIXELS * 10**9:
             raise InputError(
-                f"The pictures are over the limit of {MAX_GIGAPIXELS} gigapixels in all; "
-                "scale them down."
+                "The pictures are over the limit of {limit} gigapixels in all; scale them down.",
+                limit=MAX_GIGAPIXELS,
             )
     read: dict[File, Bytes] = {}
     for done, file in enumerate(candidates):
-        progress(0.2 + 0.8 * done / len(candidates), "Reading the pictures")
+        progress(0.2 + 0.8 * done / len(candidates), message("Reading the pictures"))
         try:
             picture = images.decode_picture(file.read())
         except InputError:
             continue
         read[file] = as_grey(picture, min(_KEPT_EACH, _KEPT_IN_ALL // len(candidates)))
     if not read:
-        raise InputError(f"No file is a picture; save them as {images.FORMAT_NAMES}.")
+        raise InputError(
+            "No file is a picture; save them as {formats}.", formats=images.FORMAT_NAMES
+        )
     folders = _class_folders([file.parts[:-1] for file in read])
     classes = sorted(set(filter(None, folders)), key=natural_order)
     places = {name: place for place, name in enumerate(classes)}

@@ -14,6 +14,7 @@ from engine.data.tables.values.labels import LABEL_FORMATS
 from engine.data.tables.values.numbers import MARKS
 from engine.data.tables.values.spelling import folded, quoted
 from engine.errors import InputError
+from engine.messages import message
 
 Value = TypeVar("Value")
 Span = tuple[int, int | None]  # the first and the last; None for as far as the table goes
@@ -32,12 +33,12 @@ ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
     "utf-32": "UTF-32",
-    "cp1252": "Windows Western",
-    "cp1256": "Windows Arabic and Persian",
-    "cp1251": "Windows Cyrillic",
-    "cp1250": "Windows Central European",
-    "cp932": "Windows Japanese",
-    "gb18030": "Chinese",
+    "cp1252": message("Windows Western"),
+    "cp1256": message("Windows Arabic and Persian"),
+    "cp1251": message("Windows Cyrillic"),
+    "cp1250": message("Windows Central European"),
+    "cp932": message("Windows Japanese"),
+    "gb18030": message("Chinese"),
 }
 
 
@@ -47,6 +48,15 @@ class Kind(StrEnum):
     DATE = "date"
     TEXT = "text"
     EMPTY = "empty"
+
+
+KIND_NAMES = {
+    Kind.NUMBER: message("number"),
+    Kind.CATEGORY: message("category"),
+    Kind.DATE: message("date"),
+    Kind.TEXT: message("text"),
+    Kind.EMPTY: message("empty"),
+}
 
 
 class Role(StrEnum):
@@ -59,7 +69,7 @@ class Role(StrEnum):
 
 
 FORMATS: dict[Kind, Mapping[str, str]] = {
-    Kind.NUMBER: {mark: f"decimal {name}" for mark, name in MARKS.items()},
+    Kind.NUMBER: {".": message("decimal point"), ",": message("decimal comma")},
     Kind.DATE: DATE_FORMATS,
     Kind.CATEGORY: LABEL_FORMATS,
 }
@@ -160,7 +170,9 @@ def parse_span(text: str) -> Span:
         last = _position(ends[3]) if ends[3] else None if ends[2] else first
         if 1 <= first <= (first if last is None else last):
             return first, last
-    raise InputError(f"{quoted(text)} is no range; write one like 5-120, or B-D for columns.")
+    raise InputError(
+        "{text} is no range; write one like 5-120, or B-D for columns.", text=quoted(text)
+    )
 
 
 def parse_rows(text: str) -> tuple[int, ...]:
@@ -170,7 +182,9 @@ def parse_rows(text: str) -> tuple[int, ...]:
     spans = [parse_span(part) for part in text.split(",")]
     rows = [range(first, (last or first) + 1) for first, last in spans]
     if sum(map(len, rows)) > 100_000:
-        raise InputError(f"{quoted(text)} lists too many rows; narrow the rows of data instead.")
+        raise InputError(
+            "{text} lists too many rows; narrow the rows of data instead.", text=quoted(text)
+        )
     return tuple(sorted({row for span in rows for row in span}))
 
 

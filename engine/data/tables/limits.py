@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.data.files import SizeLimit
 from engine.errors import InputError
+from engine.messages import message
 
 MAX_FILE_MEGABYTES = 250
 MAX_ROWS = 5_000_000
@@ -20,22 +21,31 @@ MAX_CATEGORIES = 200
 _SPARE_BYTES, _BYTES_A_CELL = 100 * 10**6, 100
 FILE_LIMIT = SizeLimit(
     MAX_FILE_MEGABYTES,
-    "The table",
-    "remove columns that you do not need, or use a sample of the rows",
+    message("The table"),
+    message("remove columns that you do not need, or use a sample of the rows"),
 )
 
 
 def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
-    for count, limit, things in (
-        (columns, MAX_COLUMNS, "columns"),
-        (rows, MAX_ROWS, "rows"),
-        (rows * columns, most_cells, "cells"),
-    ):
-        if count > limit:
-            raise InputError(
-                f"The table has {count:,} {things} and the limit is {limit:,}; "
-                "use fewer rows or columns."
-            )
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            "The table has {count:,} columns and the limit is {limit:,}; use fewer rows or "
+            "columns.",
+            count=columns,
+            limit=MAX_COLUMNS,
+        )
+    if rows > MAX_ROWS:
+        raise InputError(
+            "The table has {count:,} rows and the limit is {limit:,}; use fewer rows or columns.",
+            count=rows,
+            limit=MAX_ROWS,
+        )
+    if rows * columns > most_cells:
+        raise InputError(
+            "The table has {count:,} cells and the limit is {limit:,}; use fewer rows or columns.",
+            count=rows * columns,
+            limit=most_cells,
+        )
 
 
 def check_memory(cells: int) -> None:

@@ -12,6 +12,7 @@ from engine.data.tables.selection import usable_rows
 from engine.data.tables.table import Table
 from engine.data.tables.values.spelling import is_value, listed, quoted, tidy
 from engine.errors import InputError
+from engine.messages import message
 
 _FEWEST_STEPS = 5  # so many equal steps down a first column are no chance
 
@@ -58,18 +59,20 @@ def as_matrix(table: Table) -> Matrix:
     values = np.column_stack([column.values for column in used if column.values is not None])
     values[np.isinf(values)] = np.nan
     rows, dropped = usable_rows(
-        table, [], {"no values": np.logical_and.reduce(np.isnan(values), 1)}
+        table, [], {message("no values"): np.logical_and.reduce(np.isnan(values), 1)}
     )
     names = [*map(tidy, labels.cells.written(rows))] if labels else [""] * len(rows)
-    notes = [*map(str, dropped), *table.notes]
+    notes = [*(each.sentence for each in dropped), *table.notes]
     taken = {column.name for column in (*used, labels) if column}
     if others := [column.name for column in table.columns if column.name not in taken]:
-        notes.append(f"Left out {listed(others)}.")
+        notes.append(message("Left out {names}.", names=listed(others)))
     if labels and labels.kind is Kind.NUMBER:
-        notes.append(f"Column {quoted(labels.name)} names the rows.")
+        notes.append(message("Column {name} names the rows.", name=quoted(labels.name)))
     if worded := [c.name for c in used if c.unreadable is not None and c.unreadable[rows].any()]:
-        notes.append(f"Cells that are no numbers count as blank in {listed(worded)}.")
-    notes += [f"Column {quoted(c.name)} {note}." for c in used for note in c.notes][:10]
+        notes.append(
+            message("Cells that are no numbers count as blank in {names}.", names=listed(worded))
+        )
+    notes += [note for c in used for note in c.notes][:10]
     return Matrix(
         values[rows] if dropped else values,
         tuple(name or f"row {place}" for place, name in enumerate(names, 1)),

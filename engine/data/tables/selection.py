@@ -9,13 +9,14 @@ from engine.arrays import Bools, Floats, Ints
 from engine.data.observations import Dropped, Encoded, Input, RegressionData
 from engine.data.tables import limits
 from engine.data.tables.columns import Column, read_column
-from engine.data.tables.description import Kind, Role
+from engine.data.tables.description import KIND_NAMES, Kind, Role
 from engine.data.tables.inference.roles import DATES, MIXED, uncertain_of
 from engine.data.tables.table import Table
 from engine.data.tables.values.dates import CLOCKS
-from engine.data.tables.values.spelling import counted, folded, listed, quoted
+from engine.data.tables.values.spelling import folded, listed, quoted
 from engine.digest import digest
 from engine.errors import InputError
+from engine.messages import joined, message, plural_message
 
 _REASONS_LISTED = 3
 
@@ -59,18 +60,21 @@ def select(
         raise InputError("The file has no rows of data; it needs rows of numbers below a header.")
     if len(table.columns) == 1:
         raise InputError(
-            f"The table has only the column {quoted(table.columns[0].name)}; it needs a feature "
-            "and a target, separated by commas, semicolons, tabs or spaces."
+            "The table has only the column {name}; it needs a feature and a target, "
+            "separated by commas, semicolons, tabs or spaces.",
+            name=quoted(table.columns[0].name),
         )
     if sigma and weights:
         raise InputError("Give a column of uncertainties or one of weights, not both.")
     outcome = _find(table, default_target(table) if target is None else target)
-    _check_numbers(outcome, "target", table)
+    _check_numbers(outcome, message("target"), table)
     spread = [_find(table, name) for name in (sigma, weights) if name]
     for column in spread:
-        _check_numbers(column, "uncertainty", table)
+        _check_numbers(column, message("uncertainty"), table)
         if column is outcome:
-            raise InputError(f"{quoted(column.name)} is the target; choose another uncertainty.")
+            raise InputError(
+                "{name} is the target; choose another uncertainty.", name=quoted(column.name)
+            )
     others = [column for column in table.columns if column is not outcome]
     if features is None:
         chosen = default_features(table, outcome.name, sigma or weights)
@@ -80,14 +84,16 @@ def select(
         chosen = list({(c := _find(table, name)).name: c for name in features}.values())
     _check_features(chosen, outcome, others, by_default=features is None)
     used = {column.name: column for column in (outcome, *chosen, *spread)}
-    flaws = {f"{quoted(c.name)} is not above 0": _values(c) <= 0 for c in spread}
+    flaws: dict[str, Bools] = {
+        message("{name} is not above 0", name=quoted(c.name)): _values(c) <= 0 for c in spread
+    }
     with limits.explaining_memory():
         rows, dropped = usable_rows(table, list(used.values()), flaws, least=2)
         inputs = tuple(_input(column, rows) for column in chosen)
         X = _encode(chosen, inputs, rows)
     if not X.shape[1]:
         raise InputError("The chosen features have one category only; choose one that varies.")
-    notes = [f"Column {quoted(name)} {note}." for name, c in used.items() for note in c.notes]
+    notes = [note for c in used.values() for note in c.notes]
     data = RegressionData(
         X,
         _values(outcome)[rows],
@@ -132,7 +138,9 @@ def _read_as(column: Column, fitted: Input) -> Column:
     if (line := fitted.timeline) and (own := column.timeline):
         if line.unit != own.unit:
             raise InputError(
-                f"Write column {quoted(column.name)} as it was fitted, like {line.text(0)}."
+                "Write column {name} as it was fitted, like {example}.",
+                name=quoted(column.name),
+                example=line.text(0),
             )
         values = values + (own.origin - line.origin) / line.step
         return replace(column, values=values % (24 * 60) if line.overnight else values)
@@ -205,7 +213,9 @@ def _find(table: Table, name: str) -> Column:
         if len(found) == 1:
             return found[0]
     raise InputError(
-        f"There is no column {quoted(name)}; choose from {listed([c.name for c in table.columns])}."
+        "There is no column {name}; choose from {names}.",
+        name=quoted(name),
+        names=listed([c.name for c in table.columns]),
     )
 
 
@@ -214,30 +224,64 @@ def _check_numbers(column: Column, use: str, table: Table) -> None:
     if column.kind is not Kind.NUMBER and column.format not in CLOCKS:
         numeric = [other.name for other in table.columns if other.kind is Kind.NUMBER]
         example = column.cells.sample()[:1]
-        what = "dates" if column.kind is Kind.DATE else "text"
-        holds = f"holds {what} such as {listed(example)}" if example else "is empty"
-        remedy = f"choose the {use} from {listed(numeric)}" if numeric else "add numbers to fit"
-        raise InputError(f"The {use} {name} {holds}; {remedy}.")
+        remedy = (
+            message("choose the {use} from {names}", use=use, names=listed(numeric))
+            if numeric
+            else message("add numbers to fit")
+        )
+        if not example:
+            raise InputError(
+                "The {use} {name} is empty; {remedy}.", use=use, name=name, remedy=remedy
+            )
+        if column.kind is Kind.DATE:
+            raise InputError(
+                "The {use} {name} holds dates such as {example}; {remedy}.",
+                use=use,
+                name=name,
+                example=listed(example),
+                remedy=remedy,
+            )
+        raise InputError(
+            "The {use} {name} holds text such as {example}; {remedy}.",
+            use=use,
+            name=name,
+            example=listed(example),
+            remedy=remedy,
+        )
     if column.problem:
         raise InputError(column.problem)
     if column.left_out.startswith(MIXED):
-        raise InputError(f"The {use} {name} {column.left_out}; correct those cells.")
+        raise InputError(
+            "The {use} {name} {fault}; correct those cells.",
+            use=use,
+            name=name,
+            fault=column.left_out,
+        )
 
 
 def _check_features(
     chosen: list[Column], target: Column, others: list[Column], by_default: bool
 ) -> None:
     if not chosen:
-        reasons = [f"{quoted(c.name)} is left out as {c.left_out}" for c in others if by_default]
-        why = f" ({'; '.join(reasons[:_REASONS_LISTED])})" if reasons else ""
-        raise InputError(f"There are no features{why}; choose at least one.")
+        reasons = [
+            message("{name} is left out as {reason}", name=quoted(c.name), reason=c.left_out)
+            for c in others
+            if by_default
+        ]
+        if not reasons:
+            raise InputError("There are no features; choose at least one.")
+        why = joined(reasons[:_REASONS_LISTED], message("; "))
+        raise InputError("There are no features ({why}); choose at least one.", why=why)
     for column in chosen:
         if column is target:
-            raise InputError(f"{quoted(column.name)} is the target; take it out of the features.")
+            raise InputError(
+                "{name} is the target; take it out of the features.", name=quoted(column.name)
+            )
         if column.values is None:
             raise InputError(
-                f"Column {quoted(column.name)} cannot be a feature: "
-                f"{column.left_out or column.kind}; leave it out, or change its kind."
+                "Column {name} cannot be a feature: {reason}; leave it out, or change its kind.",
+                name=quoted(column.name),
+                reason=column.left_out or KIND_NAMES[column.kind],
             )
         if column.problem:
             raise InputError(column.problem)
@@ -268,26 +312,37 @@ def usable_rows(
         drop(reason, rows)
     flawed = [column for column in used if not np.isfinite(_values(column)).all()]
     if flawed and len(flawed) == len(used):
-        drop("no values", ~np.logical_or.reduce([c.cells.filled for c in table.columns]))
+        drop(message("no values"), ~np.logical_or.reduce([c.cells.filled for c in table.columns]))
     for column in flawed:
         if column.unreadable is not None and (strays := column.unreadable & kept).any():
-            what = {Kind.DATE: "a date", Kind.CATEGORY: "a fitted level"}.get(
-                column.kind, "a number"
-            )
             example = listed(column.cells.written(np.flatnonzero(strays)[:1]))
-            drop(f"{quoted(column.name)} is not {what}, such as {example}", strays)
+            drop(_not_of_kind(column.kind, quoted(column.name), example), strays)
     for column in flawed:
-        drop(f"{quoted(column.name)} is missing", np.isnan(_values(column)))
-        drop(f"{quoted(column.name)} is infinite", np.isinf(_values(column)))
+        drop(message("{name} is missing", name=quoted(column.name)), np.isnan(_values(column)))
+        drop(message("{name} is infinite", name=quoted(column.name)), np.isinf(_values(column)))
     for reason, marked in flaws.items():
         drop(reason, marked)
     if (count := int(kept.sum())) < least:
-        worst = f" {max(dropped, key=lambda d: d.count)}" if dropped else ""
-        raise InputError(
-            f"Only {counted(count, 'row')} can be used; it takes at least "
-            f"{counted(least, 'complete row')}.{worst}"
+        needed = plural_message("{count:,} complete row", "{count:,} complete rows", least)
+        too_few = plural_message(
+            "Only {count:,} row can be used; it takes at least {needed}.",
+            "Only {count:,} rows can be used; it takes at least {needed}.",
+            count,
+            needed=needed,
         )
+        worst = [max(dropped, key=lambda d: d.count).sentence] if dropped else []
+        raise InputError(joined([too_few, *worst]))
     return np.flatnonzero(kept), tuple(dropped)
+
+
+def _not_of_kind(kind: Kind, name: str, example: str) -> str:
+    if kind is Kind.DATE:
+        return message("{name} is not a date, such as {example}", name=name, example=example)
+    if kind is Kind.CATEGORY:
+        return message(
+            "{name} is not a fitted level, such as {example}", name=name, example=example
+        )
+    return message("{name} is not a number, such as {example}", name=name, example=example)
 
 
 def _input(column: Column, rows: Ints) -> Input:
@@ -304,9 +359,13 @@ def _encode(chosen: list[Column], inputs: Sequence[Input], rows: Ints) -> Floats
     count, width = len(rows), sum(len(each.columns) for each in inputs)
     if width > limits.MAX_COLUMNS or count * width > limits.MAX_CELLS:
         raise InputError(
-            f"With a column for each category the table would have {count:,} rows of {width:,}, "
-            f"past the limit of {limits.MAX_COLUMNS:,} columns or {limits.MAX_CELLS:,} cells; "
-            "choose fewer features."
+            "With a column for each category the table would have {rows:,} rows of "
+            "{width:,}, past the limit of {columns:,} columns or {cells:,} cells; choose "
+            "fewer features.",
+            rows=count,
+            width=width,
+            columns=limits.MAX_COLUMNS,
+            cells=limits.MAX_CELLS,
         )
     X = np.empty((count, width), order="F")
     places = iter(X.T)

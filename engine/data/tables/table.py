@@ -15,8 +15,9 @@ from engine.data.tables.files.text import open_text
 from engine.data.tables.files.workbook import is_workbook, open_workbook
 from engine.data.tables.inference.describe import describe
 from engine.data.tables.inference.layout import find_layout
-from engine.data.tables.values.spelling import counted, quoted
+from engine.data.tables.values.spelling import quoted
 from engine.digest import digest
+from engine.messages import message, plural_message
 from engine.progress import Progress, silent, stage
 
 _PREVIEW_CHARACTERS = 200
@@ -187,8 +188,15 @@ def _read(opened: tuple[Source, Cut], given: Overrides, identity: str, progress:
         description = describe(source, layout, grid, given, stage(progress, _CUT, 1))
     columns = tuple(map(read_column, description.fields, grid.columns))
     totals = [row - description.layout.first_row for row in description.skipped_rows]
-    reason = "totals or other summary" if given.skipped_rows is None else "skipped as asked"
-    unusable = {"wrong number of cells": grid.misshapen, reason: totals}
+    reason = (
+        message("totals or other summary")
+        if given.skipped_rows is None
+        else message("skipped as asked")
+    )
+    unusable: dict[str, list[int]] = {
+        message("wrong number of cells"): grid.misshapen,
+        reason: totals,
+    }
     return Table(
         description, columns, unusable, [*map(_cropped, source.head)], source.sheets, identity
     )
@@ -202,15 +210,34 @@ def _notes(table: Table) -> Iterator[str]:
     layout = table.description.layout
     header = layout.header_rows
     if len(table.sheets) > 1:
-        yield f"Read sheet {quoted(table.sheet)}, one of {len(table.sheets)}."
+        yield message(
+            "Read sheet {sheet}, one of {count}.",
+            sheet=quoted(table.sheet),
+            count=len(table.sheets),
+        )
     if above := (*header, layout.first_row)[0] - 1:
-        yield f"Skipped {counted(above, 'row')} above the table."
+        yield plural_message(
+            "Skipped {count:,} row above the table.",
+            "Skipped {count:,} rows above the table.",
+            above,
+        )
     if not header:
-        yield "The table has no header, so its columns are numbered."
+        yield message("The table has no header, so its columns are numbered.")
     elif (between := layout.first_row - header[-1] - 1) > 0:
-        yield f"Skipped {counted(between, 'row')} between the header and the data."
+        yield plural_message(
+            "Skipped {count:,} row between the header and the data.",
+            "Skipped {count:,} rows between the header and the data.",
+            between,
+        )
     if table.description.ends_early:
-        yield f"The table ends at row {table.description.last_row:,}; what follows was skipped."
+        yield message(
+            "The table ends at row {row:,}; what follows was skipped.",
+            row=table.description.last_row,
+        )
     if len(layout.columns) < layout.width:
         first, last = map(column_letters, (layout.columns[0], layout.columns[-1]))
-        yield f"Read columns {first} to {last}, and skipped what stands beside them."
+        yield message(
+            "Read columns {first} to {last}, and skipped what stands beside them.",
+            first=first,
+            last=last,
+        )

@@ -10,15 +10,17 @@ from engine import InputError
 from engine.data.observations import Input, RegressionData
 from engine.data.tables import Kind, Overrides, Role, read_table, select
 from engine.data.tables.description import EVERY_COLUMN
+from engine.messages import message
+from pages.parts.language import translate
 from pages.parts.ui import address, display, typing_in
 from pages.parts.ui.settings import Text
 
 MAX_POINTS = 200
 POINTS = Text(
     "points",
-    "Points",
+    message("Points"),
     "1,2\n2,2.5\n3,4.5\n4,4\n5,5.5\n6,5\n7,7.5\n8,7\n9,8.5",
-    "One x,y a line. You can also edit on Fit's chart, or paste a table with its names.",
+    message("One x,y a line. You can also edit on Fit's chart, or paste a table with its names."),
     longest=50 * MAX_POINTS,
 )
 # Every point counts: none is a total, a date or a code for a missing value.
@@ -40,16 +42,24 @@ def choose(on_table: Callable[[str], None] | None = None) -> RegressionData:
             address.current().set(POINTS, typed)
 
     points = address.get(POINTS)
-    more = {"help": POINTS.help, "height": 150, "max_chars": None if on_table else POINTS.longest}
+    more = {
+        "help": translate(POINTS.help),
+        "height": 150,
+        "max_chars": None if on_table else POINTS.longest,
+    }
     with st.sidebar, display.current().place_of(POINTS.key):
-        typing_in.box(POINTS.key, POINTS.label, points, take, st.text_area, **more)
-    remedy = f"Under Points, give 2 to {MAX_POINTS} lines of two numbers, such as 3,4.5."
+        typing_in.box(POINTS.key, translate(POINTS.label), points, take, st.text_area, **more)
+    remedy = message(
+        "Under Points, give 2 to {limit} lines of two numbers, such as 3,4.5.", limit=MAX_POINTS
+    )
     try:
         data = select(read_table(points.encode(errors="replace"), given=_AS_TYPED))
     except InputError as error:
-        raise InputError(f"The points cannot be used. {error} {remedy}") from error
+        raise InputError(
+            "The points cannot be used. {error} {remedy}", error=error, remedy=remedy
+        ) from error
     if data.X.shape[1] != 1 or len(data.y) > MAX_POINTS:
-        raise InputError(f"The points cannot be used. {remedy}")
+        raise InputError("The points cannot be used. {remedy}", remedy=remedy)
     return replace(data, inputs=(Input("x"),), target="y", notes=())
 
 

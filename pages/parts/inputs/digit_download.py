@@ -8,8 +8,9 @@ from engine import InputError
 from engine.data.digit_sets.download import download
 from engine.digits.datasets import DATASETS, Dataset
 from pages.parts.inputs.digit_settings import DATASET
+from pages.parts.language import say
 from pages.parts.runtime import jobs
-from pages.parts.ui import address, text
+from pages.parts.ui import address, locale, text
 from pages.parts.ui.session import per_visitor
 
 _POLL_SECONDS = 0.5
@@ -18,7 +19,7 @@ _POLL_SECONDS = 0.5
 @dataclass
 class _Downloads:
     running: dict[str, jobs.Background] = field(default_factory=dict)
-    failed: dict[str, str] = field(default_factory=dict)
+    failed: dict[str, InputError] = field(default_factory=dict)
 
 
 _current = per_visitor(_Downloads)
@@ -33,14 +34,18 @@ def offer(dataset: Dataset) -> None:
         _show_progress()
     if dataset.name not in downloads.running and not dataset.is_present():
         st.button(
-            f"Download {dataset.title} ({dataset.download_megabytes:.0f} MB)",
+            say(
+                "Download {title} ({megabytes:.0f} MB)",
+                title=dataset.title,
+                megabytes=dataset.download_megabytes,
+            ),
             type="primary",
             icon=":material/download:",
             width="stretch",
             on_click=_start,
             args=(dataset.name,),
         )
-        st.caption(f"Real handwriting. Licence: {dataset.licence}.")
+        st.caption(say("Real handwriting. Licence: {licence}.", licence=dataset.licence))
 
 
 def collect() -> None:
@@ -52,10 +57,15 @@ def collect() -> None:
             try:
                 job.outcome.result()
             except InputError as error:
-                downloads.failed[name] = str(error)
+                downloads.failed[name] = error
             else:
                 address.current().remember(DATASET, name)
-                st.toast(f"{DATASETS[name].title} is downloaded, and is now the chosen digits.")
+                st.toast(
+                    say(
+                        "{title} is downloaded, and is now the chosen digits.",
+                        title=DATASETS[name].title,
+                    )
+                )
 
 
 def _start(name: str) -> None:
@@ -66,7 +76,8 @@ def _start(name: str) -> None:
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _show_progress() -> None:
+    locale.resume()
     for name, job in _current().running.items():
         if job.outcome.done():
             st.rerun()
-        st.progress(min(job.share, 1.0), f"Downloading {DATASETS[name].title}…")
+        st.progress(min(job.share, 1.0), say("Downloading {title}…", title=DATASETS[name].title))

@@ -5,6 +5,7 @@ import streamlit as st
 from engine.digits.datasets import DATASETS, Dataset, default_dataset
 from pages.parts.inputs import digit_download
 from pages.parts.inputs.digit_settings import DATASET
+from pages.parts.language import say
 from pages.parts.ui import address, controls, text
 
 
@@ -16,12 +17,19 @@ def choose() -> Dataset:
         dataset = DATASETS[controls.menu(DATASET)]
     if not dataset.is_present():
         text.notice(
-            f"{dataset.title} is not on this computer yet. Download it, or use the built-in digits."
+            say(
+                "{title} is not on this computer yet. Download it, or use the built-in digits.",
+                title=dataset.title,
+            )
         )
         digit_download.offer(dataset)
         fallback = DATASETS[default_dataset(dataset.script)]
         choice = DATASET, fallback.name
-        st.button(f"Use {fallback.title} digits", on_click=address.current().set, args=choice)
+        st.button(
+            say("Use {title} digits", title=fallback.title),
+            on_click=address.current().set,
+            args=choice,
+        )
         st.stop()
     real = next(d for d in DATASETS.values() if d.script == dataset.script and not d.generated)
     with st.sidebar.container():

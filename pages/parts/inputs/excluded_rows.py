@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from engine.messages import message
 from pages.parts.ui.settings import Text
 from pages.parts.ui.store import Store
 
 _MOST = 500
-EXCLUDED = Text("exclude", "Excluded rows", "", "", longest=10 * _MOST)
+EXCLUDED = Text("exclude", message("Excluded rows"), "", "", longest=10 * _MOST)
 
 
 def get(store: Store) -> tuple[int, ...]:

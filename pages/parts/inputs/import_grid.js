@@ -8,6 +8,7 @@ function add(parent, tag, text = "", style = "") {
 }
 
 export default function ({ parentElement, data, setStateValue }) {
+  const say = lab.translator(data.words);
   // The frame stays from one run to the next, and with it the place that it was scrolled to.
   const frame = parentElement.querySelector(".import-grid") ?? add(parentElement, "div", "", "import-grid");
   const focused = frame.querySelector(":focus")?.value;
@@ -15,7 +16,7 @@ export default function ({ parentElement, data, setStateValue }) {
   const styles = data.columns.map(({ style, position }) => style + (position === data.chosen ? " chosen" : ""));
 
   const top = add(add(table, "thead"), "tr");
-  add(top, "th", "Row", "number");
+  add(top, "th", say("Row"), "number");
   data.columns.forEach((column, j) => {
     const button = add(add(top, "th", "", styles[j]), "button");
     Object.assign(button, { value: column.position, title: column.why ?? "", disabled: !column.name });

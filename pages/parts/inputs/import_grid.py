@@ -6,9 +6,18 @@ from pathlib import Path
 from engine.data.observations import RegressionData
 from engine.data.tables import Column, Kind, Role, Table
 from engine.data.tables.description import column_letters
+from engine.messages import message
+from pages.parts.language import say, translate
 from pages.parts.ui import component
 
-KINDS = {kind.value: kind.capitalize() for kind in Kind}
+KINDS = {
+    Kind.NUMBER.value: message("Number"),
+    Kind.CATEGORY.value: message("Category"),
+    Kind.DATE.value: message("Date"),
+    Kind.TEXT.value: message("Text"),
+    Kind.EMPTY.value: message("Empty"),
+}
+_UNUSED = {Role.IDENTIFIER: message("identifier"), Role.UNCERTAINTY: message("uncertainty")}
 _FIRST_ROWS = 60
 _LAST_ROWS = 3
 _DROPPED_ROWS = 40  # of each reason
@@ -48,13 +57,15 @@ def _marks(table: Table, data: RegressionData | None) -> dict[int, tuple[str, st
     """The style and the words of each row that is not used."""
     described = table.description
     outside = (*range(1, table.first_row), *range(described.last_row + 1, described.last_row + 10))
-    marks = {row: ("outside", "Skipped") for row in outside[-500:] if row <= len(table.head)}
-    marks |= dict.fromkeys(described.layout.header_rows, ("header", "Header"))
+    marks = {row: ("outside", say("Skipped")) for row in outside[-500:] if row <= len(table.head)}
+    marks |= dict.fromkeys(described.layout.header_rows, ("header", say("Header")))
     dropped = {why: [table.first_row + row for row in rows] for why, rows in table.unusable.items()}
     if data:
         dropped = {each.reason: each.rows[:_DROPPED_ROWS].tolist() for each in data.dropped}
     for reason, rows in list(dropped.items())[:10]:
-        marks |= dict.fromkeys(rows[:_DROPPED_ROWS], ("dropped", f"Dropped: {reason}"))
+        marks |= dict.fromkeys(
+            rows[:_DROPPED_ROWS], ("dropped", say("Dropped: {reason}", reason=reason))
+        )
     return marks
 
 
@@ -64,14 +75,20 @@ def _heading(
     heading: dict[str, object] = {"position": position, "letter": column_letters(position)}
     if column is None:
         return heading | {"style": "outside"}
-    use = "left out" if column.role in (Role.IGNORED, Role.VARIABLE) else column.role.value
-    uses = {each.name: "feature" for each in data.inputs} if data else {}
-    uses |= {data.target: "target", data.sigma_name: "uncertainty"} if data else {}
+    use: str = _UNUSED.get(column.role, message("left out"))
+    uses = {each.name: message("feature") for each in data.inputs} if data else {}
+    uses |= (
+        {data.target: message("target"), data.sigma_name: message("uncertainty")} if data else {}
+    )
     is_used = column.name in uses or (data is None and not column.left_out)
-    use = "needs a choice" if column.problem else uses.get(column.name, "" if is_used else use)
+    use = (
+        message("needs a choice")
+        if column.problem
+        else uses.get(column.name, "" if is_used else use)
+    )
     return heading | {
         "name": column.name,
-        "about": " · ".join(filter(None, (KINDS[column.kind], use))),
-        "why": column.problem or column.left_out,
+        "about": " · ".join(map(translate, filter(None, (KINDS[column.kind], use)))),
+        "why": translate(column.problem or column.left_out),
         "style": "doubtful" if column.problem else "used" if is_used else "unused",
     }

@@ -20,8 +20,10 @@ from engine.data.tables.description import (
     parse_rows,
     parse_span,
 )
+from engine.messages import message
 from engine.progress import Progress
 from pages.parts.inputs import import_grid
+from pages.parts.language import say, translate
 from pages.parts.runtime import jobs
 from pages.parts.ui import controls, listing, typing_in
 from pages.parts.ui.settings import Choice, Switch, Text
@@ -32,50 +34,88 @@ Value = TypeVar("Value")
 
 _LONGEST = 1_000
 _WIDTH, _NARROW = 135, 112
-_AUTOMATIC = "Automatic"
+_AUTOMATIC = message("Automatic")
 _OPEN = Switch(
-    "import", "Check the import", False, "See how the file is read, and change any guess."
+    "import",
+    message("Check the import"),
+    False,
+    message("See how the file is read, and change any guess."),
 )
 
-_HEADER = Text("header", "Header rows", "", "Such as 5, or 1-2, or none.", _LONGEST)
-_ROWS = Text("rows", "Rows of data", "", "Such as 6-120, or 6- for all from there.", _LONGEST)
-_COLUMNS = Text("columns", "Columns", "", "Such as B-D.", _LONGEST)
-_SKIP = Text("skip", "Rows to skip", "", "Totals and the like, such as 2, 14, or none.", _LONGEST)
+_HEADER = Text(
+    "header", message("Header rows"), "", message("Such as 5, or 1-2, or none."), _LONGEST
+)
+_ROWS = Text(
+    "rows",
+    message("Rows of data"),
+    "",
+    message("Such as 6-120, or 6- for all from there."),
+    _LONGEST,
+)
+_COLUMNS = Text("columns", message("Columns"), "", message("Such as B-D."), _LONGEST)
+_SKIP = Text(
+    "skip",
+    message("Rows to skip"),
+    "",
+    message("Totals and the like, such as 2, 14, or none."),
+    _LONGEST,
+)
 _DECIMAL = Choice(
     "decimal",
-    "Decimal mark",
+    message("Decimal mark"),
     "",
-    "Only for values that read two ways, such as 1,234.",
-    {".": "Point", ",": "Comma"},
+    message("Only for values that read two ways, such as 1,234."),
+    {".": message("Point"), ",": message("Comma")},
 )
 _SEPARATOR = Choice(
     "separator",
-    "Separator",
+    message("Separator"),
     "",
     "",
-    {name: name.replace("-", " ").capitalize() for name in SEPARATORS.values()},
+    {
+        "semicolon": message("Semicolon"),
+        "tab": message("Tab"),
+        "arabic-semicolon": message("Arabic semicolon"),
+        "arabic-comma": message("Arabic comma"),
+        "comma": message("Comma"),
+        "bar": message("Bar"),
+        "blanks": message("Blanks"),
+    },
 )
-_ENCODING = Choice("encoding", "Encoding", "", "Change it if the names look garbled.", ENCODINGS)
+_ENCODING = Choice(
+    "encoding", message("Encoding"), "", message("Change it if the names look garbled."), ENCODINGS
+)
 
-_COLUMN = Choice("column", "Column", "", "", {})
-_KIND = Choice("kind", "Kind", "", "", import_grid.KINDS)
+_COLUMN = Choice("column", message("Column"), "", "", {})
+_KIND = Choice("kind", message("Kind"), "", "", import_grid.KINDS)
 _ROLE = Choice(
     "role",
-    "Role",
+    message("Role"),
     "",
-    "Only a variable is the target or a feature without being chosen.",
-    {**{role: role.capitalize() for role in Role}, Role.IGNORED: "If chosen"},
+    message("Only a variable is the target or a feature without being chosen."),
+    {
+        Role.VARIABLE: message("Variable"),
+        Role.IDENTIFIER: message("Identifier"),
+        Role.UNCERTAINTY: message("Uncertainty"),
+        Role.IGNORED: message("If chosen"),
+    },
 )
-_FORMAT = Choice("format", "Format", "", "", {})
-_MISSING = Text("missing", "Missing codes", "", "Such as -99; 9999.", _LONGEST)
-_FILL_DOWN = Switch("fill", "Fill down", False, "An empty cell repeats the one above.")
+_FORMAT = Choice("format", message("Format"), "", "", {})
+_MISSING = Text("missing", message("Missing codes"), "", message("Such as -99; 9999."), _LONGEST)
+_FILL_DOWN = Switch(
+    "fill", message("Fill down"), False, message("An empty cell repeats the one above.")
+)
 
 
 def offer(file: Upload) -> None:
     """The button that opens the step, or closes it again."""
     toggle = partial(file.choices().set, _OPEN, not is_open(file))
     st.button(
-        _OPEN.label, help=_OPEN.help, on_click=toggle, icon=":material/table:", width="stretch"
+        translate(_OPEN.label),
+        help=translate(_OPEN.help),
+        on_click=toggle,
+        icon=":material/table:",
+        width="stretch",
     )
 
 
@@ -126,13 +166,16 @@ def show(file: Upload, sheet: str | None, table: Table | None, data: RegressionD
     if rows is None and not store.texts:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("How the file is read", anchor=False, width="content")
+        st.subheader(say("How the file is read"), anchor=False, width="content")
         st.caption(_summary(table, data) if table else "")
         if store.texts or columns.texts:
-            st.button("Undo changes", on_click=_clear, args=(store, columns), type="tertiary")
+            st.button(say("Undo changes"), on_click=_clear, args=(store, columns), type="tertiary")
         if data:
             st.button(
-                "Show the fit", on_click=file.choices().set, args=(_OPEN, False), type="primary"
+                say("Show the fit"),
+                on_click=file.choices().set,
+                args=(_OPEN, False),
+                type="primary",
             )
     setting = column = None
     if table and table.columns:
@@ -194,11 +237,10 @@ def _column_controls(column: Column, store: Store) -> None:
         controls.menu(replace(setting, key=key, default=now, options=options), store, width=width)
 
     menu(_KIND, column.kind.value, _KIND.options, 115)
-    if formats := {
-        value: words[0].upper() + words[1:] for value, words in FORMATS.get(column.kind, {}).items()
-    }:
+    spoken = {value: translate(words) for value, words in FORMATS.get(column.kind, {}).items()}
+    if formats := {value: words[0].upper() + words[1:] for value, words in spoken.items()}:
         now = "" if column.problem else column.format
-        unset = {} if now else {"": "Choose one" if column.problem else "As written"}
+        unset = {} if now else {"": say("Choose one") if column.problem else say("As written")}
         menu(_FORMAT, now, unset | formats, 200)
     menu(_ROLE, column.role.value, {str(role): label for role, label in _ROLE.options.items()}, 125)
     missing = replace(
@@ -214,7 +256,10 @@ def _file_controls(store: Store, table: Table | None, is_text: bool) -> None:
     guesses = _guesses(table) if table else {}
     for setting in _HEADER, _ROWS, _COLUMNS, _SKIP:
         typing_in.line(
-            setting, store, width=_NARROW, placeholder=guesses.get(setting.key, _AUTOMATIC)
+            setting,
+            store,
+            width=_NARROW,
+            placeholder=guesses.get(setting.key, translate(_AUTOMATIC)),
         )
     for menu in (_DECIMAL, _SEPARATOR, _ENCODING) if is_text else (_DECIMAL,):
         options = {"": _AUTOMATIC, **menu.options}
@@ -233,10 +278,21 @@ def _guesses(table: Table) -> dict[str, str]:
 
 def _summary(table: Table, data: RegressionData | None) -> str:
     described = table.description
-    used = f"{len(data.y):,} of {table.rows:,} rows are used. " if data else ""
+    used = (
+        say("{used:,} of {rows:,} rows are used.", used=len(data.y), rows=table.rows)
+        if data
+        else ""
+    )
     if not described.separator:
         return used
     encodings = (name for code, name in ENCODINGS.items() if described.encoding.startswith(code))
     encoding = next(encodings, described.encoding)
-    separator = _SEPARATOR.options[SEPARATORS[described.separator]].lower().removesuffix("s")
-    return f"{used}The encoding is {encoding}, and the separator is the {separator}."
+    separator = (
+        translate(_SEPARATOR.options[SEPARATORS[described.separator]]).lower().removesuffix("s")
+    )
+    dialect = say(
+        "The encoding is {encoding}, and the separator is the {separator}.",
+        encoding=encoding,
+        separator=separator,
+    )
+    return f"{used} {dialect}".strip()

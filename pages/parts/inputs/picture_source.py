@@ -16,29 +16,37 @@ from engine.digits.own_pictures import (
     own_pictures,
 )
 from engine.digits.paper import PAPER_ACCURACY, PAPER_K, PAPER_TEST_SIZE, PAPER_TRAIN_SIZE, Data
+from engine.messages import message
 from engine.progress import Progress
 from pages.parts.inputs import digit_source
 from pages.parts.inputs.digit_settings import DIGIT, NORMALISATION, SOURCE
+from pages.parts.language import say
 from pages.parts.runtime import jobs
 from pages.parts.ui import address, controls, listing, text, workspace
 from pages.parts.ui.settings import Choice, Number
 from pages.parts.ui.store import Store
 from pages.parts.ui.workspace import Upload
 
-REPORTED = (
-    f"The {PAPER_ACCURACY:.0%} comes from the study of Persian digits that this classifier "
-    f"follows, for which we know no citation. It trained on {PAPER_TRAIN_SIZE:,} Hoda digits and "
-    f"tested on {PAPER_TEST_SIZE}, at k = {PAPER_K}."
+REPORTED = message(
+    "The {accuracy:.0%} comes from the study of Persian digits that this classifier "
+    "follows, for which we know no citation. It trained on {train:,} Hoda digits and "
+    "tested on {test}, at k = {k}.",
+    accuracy=PAPER_ACCURACY,
+    train=PAPER_TRAIN_SIZE,
+    test=PAPER_TEST_SIZE,
+    k=PAPER_K,
 )
 _UPLOAD = "labelled-pictures"
 _NAMED_FILES = 20
 _KIND = Choice(
     "kind",
-    "Treat them as",
+    message("Treat them as"),
     "",
-    "Handwriting is found on its paper, and centred in 16 × 16 pixels. "
-    "Photographs keep their grey values and proportions.",
-    {"": "Work it out", **KINDS},
+    message(
+        "Handwriting is found on its paper, and centred in 16 × 16 pixels. Photographs keep "
+        "their grey values and proportions."
+    ),
+    {"": message("Work it out"), **KINDS},
 )
 
 
@@ -58,12 +66,12 @@ class Source:
     @property
     def thing(self) -> str:
         """What one picture is called."""
-        return "picture" if self.own else "digit"
+        return message("picture") if self.own else message("digit")
 
     @property
     def group(self) -> str:
         """What one class is called."""
-        return "class" if self.own else "digit"
+        return message("class") if self.own else message("digit")
 
     @property
     def is_handwriting(self) -> bool:
@@ -78,7 +86,9 @@ def choose() -> Source:
         return _uploaded()
     dataset = digit_source.choose()
     names = digit_source.labels(dataset)
-    return Source(dataset.name, f"{dataset.title} digits", names, address.current())
+    return Source(
+        dataset.name, message("{title} digits", title=dataset.title), names, address.current()
+    )
 
 
 def choose_k(setting: Number[int], most: int | None) -> int:
@@ -99,11 +109,11 @@ def choose_class(source: Source, among: Iterable[int], or_all: bool = False) -> 
     """With `or_all`, the visitor's pictures may also be taken together, which gives None."""
     if not source.own:
         return int(controls.menu(DIGIT))
-    options = {"all": "All classes together"} if or_all else {}
+    options: dict[str, str] = {"all": message("All classes together")} if or_all else {}
     options |= {str(label): source.names[label] for label in among}
     key = "class-or-all" if or_all else "class"
     chosen = controls.menu(
-        Choice(key, "Class", next(iter(options)), DIGIT.help, options), source.store
+        Choice(key, message("Class"), next(iter(options)), DIGIT.help, options), source.store
     )
     return None if chosen == "all" else int(chosen)
 
@@ -111,13 +121,21 @@ def choose_class(source: Source, among: Iterable[int], or_all: bool = False) -> 
 def _uploaded() -> Source:
     if not (files := workspace.uploads(_UPLOAD)):
         text.notice(
-            f"There are no pictures yet. If you had some open, upload them again. {workspace.LOST}"
+            say(
+                "There are no pictures yet. If you had some open, upload them again. {lost}",
+                lost=workspace.LOST,
+            )
         )
-        _uploader("A ZIP with one folder of pictures for each class")
+        _uploader(say("A ZIP with one folder of pictures for each class"))
         st.caption(
-            f"The folders' names become the names of the classes, of which there may be 2 to "
-            f"{MAX_CLASSES}. A fifth of each class is held out for testing. The limits are "
-            f"{LIMITS}. Nothing is extracted to disk, and no other visitor sees your pictures."
+            say(
+                "The folders' names become the names of the classes, of which there may be 2 "
+                "to {classes}. A fifth of each class is held out for testing. The limits are "
+                "{limits}. Nothing is extracted to disk, and no other visitor sees your "
+                "pictures.",
+                classes=MAX_CLASSES,
+                limits=LIMITS,
+            )
         )
         st.stop()
     (file,) = files
@@ -128,13 +146,17 @@ def _uploaded() -> Source:
     try:
         own = jobs.compute(_read, file, store.get(_KIND) or None, megabytes=READING_MEGABYTES)
     except InputError as error:
-        text.problem(f"{file.name}: {error}")
-        _uploader("Another ZIP")
+        text.problem(say("{file}: {error}", file=file.name, error=error))
+        _uploader(say("Another ZIP"))
         with kinds:
             controls.menu(_KIND, store)
         st.stop()
     with kinds:
-        worked_out = "Work it out" if store.get(_KIND) else f"{KINDS[own.kind]} (worked out)"
+        worked_out = (
+            message("Work it out")
+            if store.get(_KIND)
+            else message("{kind} (worked out)", kind=KINDS[own.kind])
+        )
         controls.menu(replace(_KIND, options={"": worked_out, **KINDS}), store)
     with details:
         _describe(own)
@@ -146,17 +168,28 @@ def _read(file: Upload, kind: str | None, progress: Progress) -> OwnPictures:
 
 
 def _describe(own: OwnPictures) -> None:
-    st.caption(
-        f"There are {len(own.labels):,} pictures in {len(own.classes)} classes. "
-        f"Stray files skipped: {len(own.skipped):,}."
-        + f" Pictures without ink: {len(own.blank):,}."
-        * bool(own.blank)
-    )
-    with st.expander("Files"):
+    counts = [
+        say(
+            "There are {pictures:,} pictures in {classes} classes. "
+            "Stray files skipped: {skipped:,}.",
+            pictures=len(own.labels),
+            classes=len(own.classes),
+            skipped=len(own.skipped),
+        )
+    ]
+    if own.blank:
+        counts.append(say("Pictures without ink: {count:,}.", count=len(own.blank)))
+    st.caption(" ".join(counts))
+    with st.expander(say("Files")):
         if left_out := (*own.blank, *own.skipped):
-            st.caption(f"These were left out ({min(len(left_out), _NAMED_FILES)} are named):")
+            st.caption(
+                say(
+                    "These were left out ({count} are named):",
+                    count=min(len(left_out), _NAMED_FILES),
+                )
+            )
             listing.remarks(left_out[:_NAMED_FILES])
-        _uploader("Another ZIP")
+        _uploader(say("Another ZIP"))
 
 
 def _uploader(label: str) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from engine.data.observations import RegressionData
+from engine.messages import message
 from engine.regression import Recipe
 from pages.parts.inputs import by_hand, random_data, table_upload
 from pages.parts.runtime import jobs
@@ -14,10 +15,10 @@ from pages.parts.ui.store import Store
 
 SOURCE = Choice(
     "source",
-    "Data",
+    message("Data"),
     "random",
-    "Random data has a known truth. Fit and Race share the data that you choose.",
-    {"random": "Random", "by-hand": "By hand", "upload": "Upload"},
+    message("Random data has a known truth. Fit and Race share the data that you choose."),
+    {"random": message("Random"), "by-hand": message("By hand"), "upload": message("Upload")},
 )
 SETTINGS = (SOURCE, by_hand.POINTS, *random_data.SETTINGS)
 
@@ -41,13 +42,15 @@ def choose() -> Chosen:
         source = controls.segments(SOURCE, width="stretch")
     if source == "by-hand":
         data = by_hand.choose(_take_table)
-        return Chosen(data, f"{len(data.y)} points placed by hand", by_hand=True)
+        return Chosen(
+            data, message("{count} points placed by hand", count=len(data.y)), by_hand=True
+        )
     if source == "upload":
         table = table_upload.choose()
         return Chosen(table.data, table.source, table.store, preview=table.preview)
     recipe = random_data.choose()
     data = jobs.compute(Recipe.generate, recipe, megabytes=recipe.megabytes)
-    return Chosen(data, f"Random data, seed {recipe.seed}", recipe=recipe)
+    return Chosen(data, message("Random data, seed {seed}", seed=recipe.seed), recipe=recipe)
 
 
 def _take_table(pasted: str) -> None:

@@ -20,8 +20,10 @@ from engine.data.tables import (
     table_megabytes,
 )
 from engine.digest import digest
+from engine.messages import message
 from engine.progress import Progress
 from pages.parts.inputs import import_step
+from pages.parts.language import say, translate
 from pages.parts.runtime import jobs
 from pages.parts.ui import controls, text, typing_in, workspace
 from pages.parts.ui.settings import Choice, Choices
@@ -31,25 +33,34 @@ from pages.parts.ui.workspace import Upload
 _FILE_TYPES = ["csv", "tsv", "tab", "txt", "dat", "data", "xlsx", "xlsm", "xlsb", "xls", "ods"]
 _EXPLAINED_TYPES = ["sav", "dta"]  # taken only to say what to do with them
 _KIND = "table"
-_PASTED = "Pasted table"
+_PASTED = message("Pasted table")
 _PREVIEW_COLUMNS = 100
 _SHEET = Choice(
-    "sheet", "Sheet", "", "One sheet is read at a time.", {"": "The first with a table"}
+    "sheet",
+    message("Sheet"),
+    "",
+    message("One sheet is read at a time."),
+    {"": message("The first with a table")},
 )
-_TARGET = Choice("target", "Target", "", "The column to predict.", {})
+_TARGET = Choice("target", message("Target"), "", message("The column to predict."), {})
 _FEATURES = Choices(
     "features",
-    "Features",
+    message("Features"),
     [],
-    "The columns to predict from. Identifiers, uncertainties, dates and free text start left out.",
+    message(
+        "The columns to predict from. Identifiers, uncertainties, dates and free text start "
+        "left out."
+    ),
     {},
 )
 _UNCERTAINTY = Choice(
     "uncertainty",
-    "Uncertainty",
+    message("Uncertainty"),
     "",
-    "A column with each target's standard uncertainty σ, or with weights w, taken as σ = 1/√w.",
-    {"": "None"},
+    message(
+        "A column with each target's standard uncertainty σ, or with weights w, taken as σ = 1/√w."
+    ),
+    {"": message("None")},
 )
 
 
@@ -65,19 +76,22 @@ def choose() -> Uploaded:
     """Stops the page at the import step, if the visitor opened it or the table cannot be fitted."""
     if not (files := workspace.uploads(_KIND)):
         text.notice(
-            f"There is no table yet. If you had one open, upload it again. {workspace.LOST}"
+            say(
+                "There is no table yet. If you had one open, upload it again. {lost}",
+                lost=workspace.LOST,
+            )
         )
-        _uploader("A CSV, text, Excel or OpenDocument file")
-        _paste_box("Or paste cells from a spreadsheet, with their names", "")
+        _uploader(say("A CSV, text, Excel or OpenDocument file"))
+        _paste_box(say("Or paste cells from a spreadsheet, with their names"), "")
         st.stop()
     (file,) = files
     with st.sidebar:
-        workspace.held(file.name, partial(workspace.current().replace, _KIND, []))
+        workspace.held(translate(file.name), partial(workspace.current().replace, _KIND, []))
         columns = st.container()
         import_step.offer(file)
         if file.name == _PASTED:
-            _paste_box("Pasted text", file.content.decode())
-        _uploader("Another table")
+            _paste_box(say("Pasted text"), file.content.decode())
+        _uploader(say("Another table"))
     sheet = table = data = None
     megabytes = table_megabytes(file.content)
     try:
@@ -88,11 +102,15 @@ def choose() -> Uploaded:
             chosen = _choose_columns(table, file)
         data = jobs.compute(select, table, *chosen, megabytes=megabytes)
     except InputError as error:
-        text.problem(f"{file.name}: {error}")
+        text.problem(say("{file}: {error}", file=file.name, error=error))
     if table is None or data is None or import_step.is_open(file):
         import_step.show(file, sheet, table, data)
         st.stop()
-    source = file.name + f", sheet {table.sheet}" * (len(table.sheets) > 1)
+    source = (
+        message("{file}, sheet {sheet}", file=file.name, sheet=table.sheet)
+        if len(table.sheets) > 1
+        else file.name
+    )
     return Uploaded(data, source, file.choices(table.sheet), table.preview)
 
 
@@ -104,7 +122,7 @@ def paste(typed: str) -> None:
 
 
 def show_preview(preview: dict[str, list[str]]) -> None:
-    st.caption("The first rows, as the file has them.")
+    st.caption(say("The first rows, as the file has them."))
     st.dataframe(dict(list(preview.items())[:_PREVIEW_COLUMNS]), height=300, hide_index=True)
 
 
@@ -114,7 +132,9 @@ def _uploader(label: str) -> None:
         label,
         partial(workspace.current().replace, _KIND),
         type=_FILE_TYPES + _EXPLAINED_TYPES,
-        help="A row for each observation. The file stays in memory and is shown to nobody else.",
+        help=say(
+            "A row for each observation. The file stays in memory and is shown to nobody else."
+        ),
     )
 
 
@@ -172,8 +192,8 @@ def _choose_uncertainty(
 ) -> tuple[str, str | None]:
     """Whether the column holds "sigma" or "weights", and its name."""
     options = dict(_UNCERTAINTY.options)
-    options |= {f"sigma:{name}": f"{name}, as σ" for name in names}
-    options |= {f"weights:{name}": f"{name}, as weights" for name in names}
+    options |= {f"sigma:{name}": message("{name}, as σ", name=name) for name in names}
+    options |= {f"weights:{name}": message("{name}, as weights", name=name) for name in names}
     usual = default_sigma(table, target)
     default = f"sigma:{usual}" if usual in names else ""
     chosen = controls.menu(replace(_UNCERTAINTY, default=default, options=options), store)

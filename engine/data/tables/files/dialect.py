@@ -10,16 +10,17 @@ from engine.data.tables.description import ENCODINGS, SEPARATORS
 from engine.data.tables.limits import FILE_LIMIT
 from engine.data.tables.values.spelling import is_number
 from engine.errors import InputError
+from engine.messages import message
 
 _DETECTED = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be")
 _OTHER_FORMATS = {
-    rb"\$FL[23]": "an SPSS data file",
-    rb"(?s).{0,500}SPSS PORT FILE": "an SPSS portable file",
-    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": "a Stata data file",
-    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": "a SAS data file",
-    rb"PAR1[\x00-\x1f]": "a Parquet file",
-    rb"%PDF-": "a PDF document",
-    rb"\x1f\x8b": "compressed",
+    rb"\$FL[23]": message("an SPSS data file"),
+    rb"(?s).{0,500}SPSS PORT FILE": message("an SPSS portable file"),
+    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": message("a Stata data file"),
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": message("a SAS data file"),
+    rb"PAR1[\x00-\x1f]": message("a Parquet file"),
+    rb"%PDF-": message("a PDF document"),
+    rb"\x1f\x8b": message("compressed"),
 }
 _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _SAMPLE_LINES = 40
@@ -31,7 +32,7 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
     for mark, what in _OTHER_FORMATS.items():
         if re.match(mark, content):
-            raise InputError(f"The file is {what}; save the table as CSV or XLSX.")
+            raise InputError("The file is {what}; save the table as CSV or XLSX.", what=what)
     if encoding is None:
         guess = chardet.detect(content, max_bytes=_BLOCK_BYTES, include_encodings=_DETECTED)
         encoding = codecs.lookup(guess["encoding"] or "ascii").name.replace("ascii", "utf-8")
@@ -54,7 +55,9 @@ def _transcoded(content: bytes, encoding: str) -> bytes:
             decoded.write(block.encode())
             FILE_LIMIT.check(decoded.tell())
     except UnicodeError:
-        raise InputError(f"The file is not in {encoding}; choose another encoding.") from None
+        raise InputError(
+            "The file is not in {encoding}; choose another encoding.", encoding=encoding
+        ) from None
     return decoded.getvalue()
 
 

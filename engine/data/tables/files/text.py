@@ -14,8 +14,9 @@ from engine.data.tables.description import Layout, Overrides
 from engine.data.tables.files import regular
 from engine.data.tables.files.dialect import find_separator, to_utf8
 from engine.data.tables.files.source import HEAD_ROWS, Cut, Grid, Row, Source, head_of
-from engine.data.tables.values.spelling import counted, is_number, quoted
+from engine.data.tables.values.spelling import is_number, quoted
 from engine.errors import InputError
+from engine.messages import message, plural_message
 from engine.progress import Progress
 
 _HEAD_BYTES = 2**19
@@ -62,7 +63,7 @@ def _cut(
     )
     misshapen: dict[int, Row] = {}
     for block, lines in blocks:
-        progress(columns.rows / max(most, 1), "Reading the rows")
+        progress(columns.rows / max(most, 1), message("Reading the rows"))
         limits.check_memory(lines * layout.width)
         left = most - columns.rows
         is_plain = suits_arrow and len(layout.columns) == layout.width and lines <= left
@@ -139,8 +140,10 @@ def _check_quotes(row: Row, separator: str, line: int) -> None:
         swallowed = [text.split(separator) for text in cell.splitlines()[1:] if text.strip()]
         if any(len(cells) >= max(len(row), 2) and not _is_prose(cells) for cells in swallowed):
             raise InputError(
-                f"Line {line} opens a quotation mark before {quoted(cell)} that runs on into "
-                "other rows; close it or remove it."
+                "Line {line} opens a quotation mark before {cell} that runs on into other "
+                "rows; close it or remove it.",
+                line=line,
+                cell=quoted(cell),
             )
 
 
@@ -169,7 +172,10 @@ def _check_strays(misshapen: dict[int, Row], rows: int, layout: Layout, separato
     if len(misshapen) > max(2, _STRAY_SHARE * rows) or 2 * len(misshapen) > rows:
         index, row = next(iter(misshapen.items()))
         raise InputError(
-            f"Row {layout.first_row + index}, {quoted(separator.join(row))}, has "
-            f"{counted(len(row), 'cell')} but the table has {counted(layout.width, 'column')}; "
-            "put quotes around values that contain the separator, or use another separator."
+            "Row {number}, {row}, has {cells} but the table has {columns}; put quotes around "
+            "values that contain the separator, or use another separator.",
+            number=layout.first_row + index,
+            row=quoted(separator.join(row)),
+            cells=plural_message("{count:,} cell", "{count:,} cells", len(row)),
+            columns=plural_message("{count:,} column", "{count:,} columns", layout.width),
         )

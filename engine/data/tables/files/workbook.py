@@ -26,12 +26,13 @@ from engine.data.tables.values import arrow
 from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.spelling import quoted
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent
 
 _ZIP_MARK, _XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _READER = Path(__file__).with_name("sheet_reader.py")
 _POLL_SECONDS = 0.05
-_DAMAGED = "The workbook is damaged or locked; save it again as XLSX, without a password."
+_DAMAGED = message("The workbook is damaged or locked; save it again as XLSX, without a password.")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 _ODD_MARKUP = (KeyError, StopIteration, ParseError, ExpatError, *_DAMAGE)
 
@@ -75,7 +76,11 @@ def open_workbook(content: bytes, sheet: str | None, progress: Progress) -> tupl
     names = tuple(found["names"])
     if sheet is not None and sheet not in names:
         listed = ", ".join(map(quoted, names))
-        raise InputError(f"The workbook has no sheet {quoted(sheet)}; choose from {listed}.")
+        raise InputError(
+            "The workbook has no sheet {sheet}; choose from {names}.",
+            sheet=quoted(sheet),
+            names=listed,
+        )
     if "name" not in found:
         raise InputError("The sheet holds no table; it needs at least two rows.")
     height, width = found["shape"]
@@ -111,8 +116,8 @@ def _archive(content: bytes) -> zipfile.ZipFile | None:
         raise InputError("The file is an archive but not an XLSX or ODS workbook; unpack it first.")
     if sum(parts.values()) > limits.MAX_UNPACKED_MEGABYTES * 10**6:
         raise InputError(
-            f"The workbook unpacks to more than the limit of {limits.MAX_UNPACKED_MEGABYTES} MB; "
-            "save the sheet as CSV."
+            "The workbook unpacks to more than the limit of {limit} MB; save the sheet as CSV.",
+            limit=limits.MAX_UNPACKED_MEGABYTES,
         )
     return archive
 
@@ -146,7 +151,7 @@ def _reading(
 
         def answer() -> dict[str, Any]:
             while not wait([reply], _POLL_SECONDS).done:
-                progress(0, "Opening the workbook")
+                progress(0, message("Opening the workbook"))
             if found := reply.result():
                 return found
             raise InputError(_DAMAGED)
@@ -167,9 +172,11 @@ def _ask(reader: "subprocess.Popen[bytes]", request: object, content: bytes) -> 
         return dict(pickle.load(reader.stdout))
     except (EOFError, OSError, pickle.UnpicklingError):
         raise InputError(
-            f"The sheet is too large to open: the limit is {limits.MAX_SHEET_CELLS:,} cells, up to "
-            f"the farthest that is filled, and {limits.MAX_SHEET_MEGABYTES:,} MB of memory; "
-            "clear any far cells, or save the sheet as CSV."
+            "The sheet is too large to open: the limit is {cells:,} cells, up to the "
+            "farthest that is filled, and {megabytes:,} MB of memory; clear any far cells, "
+            "or save the sheet as CSV.",
+            cells=limits.MAX_SHEET_CELLS,
+            megabytes=limits.MAX_SHEET_MEGABYTES,
         ) from None
 
 

@@ -11,6 +11,7 @@ from engine.data.tables.columns import read_column
 from engine.data.tables.description import (
     EVERY_COLUMN,
     FORMATS,
+    KIND_NAMES,
     Description,
     Field,
     Kind,
@@ -26,6 +27,7 @@ from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.dates import CLOCKS
 from engine.data.tables.values.spelling import folded, listed, quoted
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress
 
 _NAME_CHARACTERS = 200
@@ -92,23 +94,28 @@ def _kinds(
     names = _names(found, layout)
     for name in given.names:
         if folded(name) not in map(folded, names):
-            raise InputError(f"There is no column {quoted(name)}; choose from {listed(names)}.")
+            raise InputError(
+                "There is no column {name}; choose from {names}.",
+                name=quoted(name),
+                names=listed(names),
+            )
     fields: list[Field] = []
     columns = []
     grid.columns.clear()  # text takes more room than numbers, so it goes as they come
     for name in names:
         position, _, cells = found.pop(0)
         check_memory(len(cells))
-        progress(len(fields) / len(names), "Reading the columns")
+        progress(len(fields) / len(names), message("Reading the columns"))
         kind = given_for(name, given.kinds, names) or kinds.guess_kind(name, cells)
         field = Field(name, position, kind)
         columns.append(cells := cells.condensed() if kind is Kind.NUMBER else cells)
         if position in source.uncomputed and not (
             len(cells.texts) or (abs(cells.numbers) > 0).any()
         ):
-            problem = (
-                f"Column {quoted(name)} holds formulas without saved values; open the workbook "
-                "in a spreadsheet program and save it again."
+            problem = message(
+                "Column {name} holds formulas without saved values; open the workbook in a "
+                "spreadsheet program and save it again.",
+                name=quoted(name),
             )
             field = replace(field, kind=Kind.NUMBER, problem=problem)
         fill_down = given_for(name, given.fill_down, names)
@@ -147,8 +154,12 @@ def _formats(
         format = given_for(name, given.formats, names) or ""
         if format not in ("", *options) and format != given.formats.get(EVERY_COLUMN):
             raise InputError(
-                f"Column {quoted(name)} is read as {field.kind}, which has no format "
-                f"{quoted(format)}; choose from {listed(list(options))}, or another kind."
+                "Column {name} is read as {kind}, which has no format {format}; choose "
+                "from {formats}, or another kind.",
+                name=quoted(name),
+                kind=KIND_NAMES[field.kind],
+                format=quoted(format),
+                formats=listed(list(options)),
             )
         format = format if format in options else ""
         if field.kind is Kind.NUMBER:
@@ -161,8 +172,9 @@ def _formats(
         elif field.kind is Kind.CATEGORY:
             if (words := labels.spellings(cells)) is None:
                 raise InputError(
-                    f"Column {quoted(name)} has over {MAX_CATEGORIES} values, "
-                    "too many for a category."
+                    "Column {name} has over {limit} values, too many for a category.",
+                    name=quoted(name),
+                    limit=MAX_CATEGORIES,
                 )
             format = format or labels.case_format(words)
         formatted.append(replace(field, format=format, problem=field.problem or problem))

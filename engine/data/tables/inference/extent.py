@@ -50,7 +50,10 @@ def check_one_table(columns: list[tuple[str, Cells, Floats]], first_row: int) ->
         (other,) = cells.written(slice(row, row + 1))
         if other.strip() != name:
             raise InputError(
-                f"Row {first_row + row} starts a second table, with names such as {quoted(other)}; "
-                f"say which rows to read (--rows {first_row}-{first_row + row - 2}, or Rows of "
-                "data in the import step)."
+                "Row {row} starts a second table, with names such as {name}; say which "
+                "rows to read (--rows {first}-{last}, or Rows of data in the import step).",
+                row=first_row + row,
+                name=quoted(other),
+                first=first_row,
+                last=first_row + row - 2,
             )

@@ -14,6 +14,7 @@ from engine.data.tables.values.cells import Cells
 from engine.data.tables.values.dates import DAY, read_dates
 from engine.data.tables.values.spelling import quoted
 from engine.data.timeline import EPOCH, Timeline
+from engine.messages import message
 
 FEW_LEVELS = 10
 STRAY_SHARE = 0.2  # of cells that may be words in a column of numbers
@@ -130,10 +131,16 @@ def date_format(cells: Cells, name: str = "") -> tuple[str, str]:
             either, other = (
                 Timeline(EPOCH).text(np.nan_to_num(readings[f][row]) / DAY) for f in (usual, rival)
             )
-            return usual, (
-                f"{quoted(texts[row].as_py())} in column {quoted(name)} could be {either} or "
-                f"{other}; say whether the day, the month or the year comes first "
-                f"(--format {usual} or {rival}, or Format in the import step)."
+            return usual, message(
+                "{cell} in column {name} could be {either} or {other}; say whether the "
+                "day, the month or the year comes first (--format {usual} or {rival}, or "
+                "Format in the import step).",
+                cell=quoted(texts[row].as_py()),
+                name=quoted(name),
+                either=either,
+                other=other,
+                usual=usual,
+                rival=rival,
             )
     return usual, ""
 
@@ -196,10 +203,13 @@ def number_format(
     if len(marks) == 1:
         return min(marks), ""
     small = float(example.replace(",", "."))
-    return "", (
-        f"{quoted(example)} in column {quoted(name)} could be {small:g} or {1000 * small:g}; "
-        "say whether the decimal mark is a point or a comma "
-        "(--decimal, or Decimal mark in the import step)."
+    return "", message(
+        "{cell} in column {name} could be {small:g} or {large:g}; say whether the decimal "
+        "mark is a point or a comma (--decimal, or Decimal mark in the import step).",
+        cell=quoted(example),
+        name=quoted(name),
+        small=small,
+        large=1000 * small,
     )
 
 
@@ -211,9 +221,12 @@ def mixed_units(name: str, cells: Cells) -> str:
     others = (cell for cell in strays if spelling.unit_of(cell) not in (None, "", unit))
     if not (other := cells.parsed.unitless or next(others, "")):
         return ""
-    return (
-        f"Column {quoted(name)} is in {quoted(unit)} but has {quoted(other)} without it; "
-        "write the same unit in every cell, or in none."
+    return message(
+        "Column {name} is in {unit} but has {other} without it; write the same unit in "
+        "every cell, or in none.",
+        name=quoted(name),
+        unit=quoted(unit),
+        other=quoted(other),
     )
 
 

@@ -35,7 +35,7 @@ def find_layout(head: list[Row], spaced: bool, given: Overrides) -> Layout:
     if given.header_rows is not None:
         header = [row - 1 for row in given.header_rows]
         if header and header[-1] >= len(rows):
-            raise InputError(f"The header must be within the first {len(rows)} rows.")
+            raise InputError("The header must be within the first {rows} rows.", rows=len(rows))
         if not given.rows and (header or start):
             start = (
                 header[-1] + 1
@@ -53,7 +53,7 @@ def find_layout(head: list[Row], spaced: bool, given: Overrides) -> Layout:
 
 def _within(span: Span, width: int) -> range:
     if span[0] > width:
-        raise InputError(f"The table has only {width} columns; choose among those.")
+        raise InputError("The table has only {width} columns; choose among those.", width=width)
     return range(span[0], min(span[1] or width, width) + 1)
 
 

@@ -11,15 +11,17 @@ from engine.data.tables.inference.kinds import FEW_LEVELS, STRAY_SHARE
 from engine.data.tables.limits import MAX_CATEGORIES
 from engine.data.tables.values import labels, spelling
 from engine.data.tables.values.cells import Cells
-from engine.data.tables.values.spelling import counted, folded, quoted
+from engine.data.tables.values.spelling import folded, quoted
+from engine.messages import message, plural_message
 
 REASONS = {
     Role.VARIABLE: "",
-    Role.IDENTIFIER: "an index or identifier",
-    Role.UNCERTAINTY: "an uncertainty, which can weight the fit",
-    Role.IGNORED: "ignored",
+    Role.IDENTIFIER: message("an index or identifier"),
+    Role.UNCERTAINTY: message("an uncertainty, which can weight the fit"),
+    Role.IGNORED: message("ignored"),
 }
-MIXED, NOTES, DATES = "mixes numbers with text", "notes beside the table", "dates"
+MIXED = "mixes numbers with text"  # how that reason starts
+NOTES, DATES = message("notes beside the table"), message("dates")
 _USUAL_LEVELS = 60  # a category with more is used only when asked for
 _MOSTLY = 0.7
 _IDENTIFIER = re.compile(
@@ -54,18 +56,20 @@ def guess_role(
     filled = cells.filled if values is None else ~np.isnan(values)
     count = int(np.count_nonzero(filled))
     if field.kind is Kind.EMPTY:
-        return Role.IGNORED, "empty"
+        return Role.IGNORED, message("empty")
     if field.kind is Kind.DATE:
         return Role.IGNORED, DATES
     if field.kind is Kind.TEXT:
-        return Role.IGNORED, f"free text (over {MAX_CATEGORIES} values)"
+        return Role.IGNORED, message("free text (over {limit} values)", limit=MAX_CATEGORIES)
     if is_unnamed and not is_first and 2 * count <= len(cells):
         return Role.IGNORED, NOTES
     if values is None:
         levels = labels.read_labels(cells, field.format, field.missing)
         count, many = int(np.count_nonzero(~np.isnan(levels.codes))), len(levels.levels)
         if many > _USUAL_LEVELS or not (2 * many <= count or many <= min(FEW_LEVELS, count - 2)):
-            return Role.IGNORED, f"free text ({counted(many, 'value')})"
+            return Role.IGNORED, plural_message(
+                "free text ({count:,} value)", "free text ({count:,} values)", many
+            )
     elif _identifies(field.name, values, is_unnamed and is_first):
         return Role.IDENTIFIER, REASONS[Role.IDENTIFIER]
     elif uncertain_of(field.name, names) is not None and not (values < 0).any():
@@ -75,9 +79,11 @@ def guess_role(
     ):
         words = [word for word in cells[strays].sample() if not spelling.is_bound(word)]
         if len(set(words)) > 3:
-            return Role.IGNORED, f"{MIXED} such as {quoted(words[0])}"
+            return Role.IGNORED, message(
+                "mixes numbers with text such as {example}", example=quoted(words[0])
+            )
     if len(cells) > 8 and count < (1 - _MOSTLY) * len(cells):
-        return Role.IGNORED, "mostly empty"
+        return Role.IGNORED, message("mostly empty")
     return Role.VARIABLE, ""
 
 

@@ -18,16 +18,17 @@ from engine.data.tables.values import arrow, spelling
 from engine.data.tables.values.arrow import Texts
 from engine.data.tables.values.numbers import in_ascii
 from engine.data.timeline import EPOCH, JALALI_YEARS
+from engine.messages import message
 
 DATE_FORMATS = {
-    "year-first": "year first, as in 2024-11-13",
-    "day-first": "day first, as in 13/11/2024",
-    "month-first": "month first, as in 11/13/2024",
-    "jalali": "Jalali, as in 1403/08/23",
-    "spreadsheet": "a spreadsheet's day numbers",
-    "clock": "time of day, as in 14:30",
-    "running-clock": "a clock that runs on past midnight",
-    "stopwatch": "minutes and seconds, as in 2:05.3",
+    "year-first": message("year first, as in 2024-11-13"),
+    "day-first": message("day first, as in 13/11/2024"),
+    "month-first": message("month first, as in 11/13/2024"),
+    "jalali": message("Jalali, as in 1403/08/23"),
+    "spreadsheet": message("a spreadsheet's day numbers"),
+    "clock": message("time of day, as in 14:30"),
+    "running-clock": message("a clock that runs on past midnight"),
+    "stopwatch": message("minutes and seconds, as in 2:05.3"),
 }
 CLOCKS = ("clock", "running-clock", "stopwatch")
 DAY = 86_400

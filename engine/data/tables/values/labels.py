@@ -9,8 +9,12 @@ from engine.arrays import Floats
 from engine.data.tables.limits import MAX_CATEGORIES
 from engine.data.tables.values import arrow, spelling
 from engine.data.tables.values.cells import Cells
+from engine.messages import message
 
-LABEL_FORMATS = {"any-case": "capitals do not matter", "exact-case": "capitals matter"}
+LABEL_FORMATS = {
+    "any-case": message("capitals do not matter"),
+    "exact-case": message("capitals matter"),
+}
 _MOST_SPELLINGS = 4 * MAX_CATEGORIES
 _CODE_LETTERS = 4
 _REGIONS = frozenset({"EU", "AS", "AF", "SA", "OC", "EMEA", "APAC", "LATAM"})

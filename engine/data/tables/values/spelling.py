@@ -159,7 +159,3 @@ def quoted(text: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return ", ".join(map(quoted, names[:_NAMES_LISTED])) + ", …" * (len(names) > _NAMES_LISTED)
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
