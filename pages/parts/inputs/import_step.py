@@ -74,7 +74,7 @@ _SEPARATOR = Choice(
     "",
     {
         "semicolon": message("Semicolon"),
-        "tab": message("Tab"),
+        "tab": message("Tabs"),
         "arabic-semicolon": message("Arabic semicolon"),
         "arabic-comma": message("Arabic comma"),
         "comma": message("Comma"),
