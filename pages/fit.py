@@ -13,6 +13,7 @@ from pages.parts.fit import (
     working,
 )
 from pages.parts.inputs import regression_data
+from pages.parts.language import say
 from pages.parts.ui import controls
 from pages.parts.ui.heading import Heading
 
@@ -26,7 +27,7 @@ TABS = {
     "data": downloads.show,
 }
 
-heading = Heading("Fit a model")
+heading = Heading(say("Fit a model"))
 study = model.fit(regression_data.choose())
 heading.source(study.chosen.source)
 heading.method(*equation.method(study))

@@ -64,7 +64,9 @@ def as_flag(value: object, name: str) -> bool:
 def require_in_range(values: Floats, name: str) -> None:
     """Refuse NaN, infinity, and values so large that a difference of two could overflow."""
     if max(map(abs, finite_range(values, name))) > LARGEST_VALUE:
-        raise InputError(f"{name} has values beyond {LARGEST_VALUE:g}; use larger units.")
+        raise InputError(
+            "{name} has values beyond {most:g}; use larger units.", name=name, most=LARGEST_VALUE
+        )
 
 
 def finite_predictions(values: Floats) -> Floats:

@@ -83,7 +83,7 @@ def all_lines(x: ArrayLike, y: ArrayLike, limit: int = 60) -> Lines:
     """
     X, y = as_problem(x, y)
     if X.shape[1] != 1:
-        raise InputError(f"There are {X.shape[1]} features; a line has one.")
+        raise InputError("There are {count} features; a line has one.", count=X.shape[1])
     landscape = loss_landscape(X, y)
     if landscape.exact.dependent:
         raise InputError("Every point has the same x, so no line is best; spread them out.")

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.checks import real_number
 from engine.errors import InputError
 from engine.kernels.threads import blocks
+from engine.messages import message
 from engine.progress import Progress, silent
 from engine.regression.checks import Labels, as_problem, column_labels
 from engine.regression.exact.cross_products import CrossProducts
@@ -91,13 +92,15 @@ class LocalFit:
 
     def _at(self, points: Floats, progress: Progress) -> Floats:
         if len(points) > (limit := int(_MAX_WORK / max(self.moments.size, 60 * len(self.anchors)))):
-            raise InputError(f"This local fit predicts up to {limit:,} rows at once; give fewer.")
+            raise InputError(
+                "This local fit predicts up to {limit:,} rows at once; give fewer.", limit=limit
+            )
         values = np.empty(len(points))
         halved_squares = (self.anchors**2).sum(axis=1) / 2
         flat = self.moments.reshape(len(self.anchors), -1)
         damping = SLOPE_DAMPING * np.eye(points.shape[1])
         for rows in blocks(len(points), max(_BLOCK_WEIGHTS // len(self.anchors), 1)):
-            progress(rows.start / len(points), "Fitting a line at each point")
+            progress(rows.start / len(points), message("Fitting a line at each point"))
             # Relative to the nearest anchor, so that the weights never all vanish.
             weights = points[rows] @ self.anchors.T - halved_squares
             weights -= weights.max(axis=1, keepdims=True)
@@ -160,8 +163,9 @@ def unscored_local_fit(
     real_number(bandwidth, "The bandwidth", 1e-3, 1e6)
     if X.shape[1] > MAX_LOCAL_FEATURES:
         raise InputError(
-            f"A locally weighted fit takes up to {MAX_LOCAL_FEATURES} features, "
-            f"not {X.shape[1]:,}; choose fewer."
+            "A locally weighted fit takes up to {most} features, not {count:,}; choose fewer.",
+            most=MAX_LOCAL_FEATURES,
+            count=X.shape[1],
         )
     products = CrossProducts.of(X, y, labels)
     scaling, _ = standardise(products)

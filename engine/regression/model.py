@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.observations import RegressionData
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent
 from engine.regression.analysis.inference import AnyFit, Inference, Unavailable, infer
 from engine.regression.checks import finite_predictions
@@ -47,8 +48,11 @@ class Model:
             return normal_equation(X, y, *model, progress, weights_of(data.sigma))
         if X.shape[1] > 1:
             raise InputError(
-                f"A curve takes one numeric feature, and the data has {X.shape[1]:,} columns of "
-                f"features, from '{data.names[0]}' to '{data.names[-1]}'; choose one."
+                "A curve takes one numeric feature, and the data has {count:,} columns of "
+                "features, from '{first}' to '{last}'; choose one.",
+                count=X.shape[1],
+                first=data.names[0],
+                last=data.names[-1],
             )
         return fit_curve(X, y, self.curve, self.offset, data.sigma, self._rescales(data), progress)
 
@@ -72,10 +76,13 @@ class Predictions:
 
     def columns(self) -> dict[str, Floats]:
         """By a heading for each."""
-        columns = {"predicted": self.values}
-        for name, ends in ("mean", self.confidence), ("new row", self.prediction):
+        columns: dict[str, Floats] = {message("predicted"): self.values}
+        for lower, upper, ends in (
+            (message("mean from"), message("mean to"), self.confidence),
+            (message("new row from"), message("new row to"), self.prediction),
+        ):
             if ends is not None:
-                columns |= {f"{name} from": ends[0], f"{name} to": ends[1]}
+                columns |= {lower: ends[0], upper: ends[1]}
         return columns
 
 

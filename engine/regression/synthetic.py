@@ -133,7 +133,9 @@ def random_data(
     whole_number(rows, "The number of rows", 1, MAX_CELLS)
     whole_number(features, "The number of features", 1, MAX_CELLS)
     if rows * features > MAX_CELLS:
-        raise InputError(f"Random data is limited to {MAX_CELLS:,} values; ask for fewer.")
+        raise InputError(
+            "Random data is limited to {most:,} values; ask for fewer.", most=MAX_CELLS
+        )
     valid_seed(seed)
     as_flag(duplicate, "The duplicate option")
     real_number(correlation, "The correlation", 0, 1)

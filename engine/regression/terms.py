@@ -11,9 +11,10 @@ from engine.checks import one_of
 from engine.data.observations import Dropped, Input, RegressionData
 from engine.digest import digest
 from engine.errors import InputError
+from engine.messages import message
 
 MAX_PRODUCT_CELLS = 30_000_000
-EXCLUDED = "excluded by choice"
+EXCLUDED = message("excluded by choice")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Terms:
         inputs = {each.name: each for each in data.inputs}
         for name, column in self._logged_columns(data).items():
             if (X[:, column] <= 0).any():
-                raise InputError(f"{_no_logarithm(name)}; give values above zero.")
+                raise InputError("{reason}; give values above zero.", reason=_no_logarithm(name))
             X[:, column], inputs[name] = np.log(X[:, column]), Input(f"ln {name}")
         factors = {n: list(zip(inputs[n].columns, places[n], strict=True)) for n in inputs}
         pairs = [
@@ -71,8 +72,10 @@ class Terms:
         ]
         if len(pairs) * len(X) > MAX_PRODUCT_CELLS:
             raise InputError(
-                f"These interactions make {len(pairs):,} columns, too many for {len(X):,} rows; "
-                "choose fewer."
+                "These interactions make {columns:,} columns, too many for {rows:,} rows; "
+                "choose fewer.",
+                columns=len(pairs),
+                rows=len(X),
             )
         added = (Input(f"{first} × {second}") for (first, _), (second, _) in pairs)
         with np.errstate(over="ignore"):
@@ -101,7 +104,7 @@ def _dropping(data: RegressionData, is_dropped: Bools, reason: str) -> Regressio
     if not is_dropped.any():
         return data
     if is_dropped.all():
-        raise InputError(f"No row is left to fit: in all of them, {reason}.")
+        raise InputError("No row is left to fit: in all of them, {reason}.", reason=reason)
     kept = ~is_dropped
     return replace(
         data,
@@ -114,7 +117,7 @@ def _dropping(data: RegressionData, is_dropped: Bools, reason: str) -> Regressio
 
 
 def _no_logarithm(name: str) -> str:
-    return f"'{name}' is zero or negative, so it has no logarithm"
+    return message("'{name}' is zero or negative, so it has no logarithm", name=name)
 
 
 def _places(data: RegressionData) -> dict[str, range]:

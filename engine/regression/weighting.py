@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from engine.arrays import Bools, Floats
 from engine.checks import finite_range, real_array
 from engine.errors import InputError
+from engine.messages import message
 
 _WIDEST_RATIO = 1e100  # of two σ; the square of its inverse is still a number
 
@@ -26,7 +27,7 @@ class Weighting:
     @classmethod
     def from_weights(cls, weights: ArrayLike, rows: int) -> Self:
         values = _one_a_row(weights, rows, "The weight")
-        _refuse(values < 0, "The weight is negative")
+        _refuse(values < 0, message("The weight is negative"))
         if not values.any():
             raise InputError("Every weight is zero; give some rows a positive one.")
         return cls._scaled(np.sqrt(values / values.max()), float(values.max() ** -0.5))
@@ -34,8 +35,8 @@ class Weighting:
     @classmethod
     def from_sigma(cls, sigma: ArrayLike, rows: int) -> Self:
         values = _one_a_row(sigma, rows, "σ")
-        _refuse(values <= 0, "σ is zero or negative")
-        _refuse(values / _WIDEST_RATIO > values.min(), "σ is vast beside the smallest")
+        _refuse(values <= 0, message("σ is zero or negative"))
+        _refuse(values / _WIDEST_RATIO > values.min(), message("σ is vast beside the smallest"))
         return cls._scaled(values.min() / values, float(values.min()))
 
     @classmethod
@@ -64,4 +65,8 @@ def _one_a_row(given: ArrayLike, rows: int, name: str) -> Floats:
 
 def _refuse(is_bad: Bools, problem: str) -> None:
     if is_bad.any():
-        raise InputError(f"{problem} in row {is_bad.argmax() + 1:,}; mend or drop that row.")
+        raise InputError(
+            "{problem} in row {row:,}; mend or drop that row.",
+            problem=problem,
+            row=int(is_bad.argmax()) + 1,
+        )

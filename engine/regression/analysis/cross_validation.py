@@ -11,6 +11,7 @@ from engine.arrays import Floats, Ints
 from engine.checks import whole_number
 from engine.data.observations import RegressionData
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent
 from engine.regression.checks import as_problem, require_in_range
 from engine.regression.exact.result import Fit
@@ -163,7 +164,9 @@ def _cross_validate(
     weighting: Weighting | None = None,
 ) -> ErrorCurves:
     if len(y) < _FEWEST_ROWS:
-        raise InputError(f"Holding rows out takes at least {_FEWEST_ROWS} of them; add rows.")
+        raise InputError(
+            "Holding rows out takes at least {fewest} of them; add rows.", fewest=_FEWEST_ROWS
+        )
     if len(settings) == 0:
         raise InputError("There is nothing to compare; give at least one setting.")
     require_in_range(X, "X")  # in all rows, and not only in the sample
@@ -175,7 +178,7 @@ def _cross_validate(
     training, held_out = np.zeros((2, len(settings)))
     for index, setting in enumerate(settings):
         for fold in range(folds):
-            progress((index + fold / folds) / len(settings), "Fitting with rows held out")
+            progress((index + fold / folds) / len(settings), message("Fitting with rows held out"))
             seen = fold_of != fold
             squares = shares * (fit(rows[seen], setting).predict(X) - y) ** 2
             training[index] += squares[seen].sum() / (len(y) * (folds - 1))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats
 from engine.checks import real_number
 from engine.errors import InputError
+from engine.messages import joined, message
 from engine.progress import Progress, silent, stage
 from engine.regression.checks import as_flag, as_problem
 from engine.regression.curves.result import CurveFit
@@ -195,7 +196,9 @@ def infer(
     real_number(level, "The confidence level", 0.01, 0.999999)
     X, y = fit.products.own_rows(X, y, stage(progress, 0, 0.3))
     if isinstance(fit, LocalFit):
-        return Unavailable("A locally weighted fit has no single set of coefficients to test.")
+        return Unavailable(
+            message("A locally weighted fit has no single set of coefficients to test.")
+        )
     design = fit.products.design
     if rescale is None:
         rescale = isinstance(fit, Fit) or fit.rescaled
@@ -215,7 +218,9 @@ def infer(
     noise = variance**0.5 * unit if rescale else given
     if rescale and noise <= EPSILON * max(float(y.max()), -float(y.min())):
         return Unavailable(
-            "The fit is exact, so every standard error is zero and there is nothing to test."
+            message(
+                "The fit is exact, so every standard error is zero and there is nothing to test."
+            )
         )
     from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
 
@@ -259,17 +264,22 @@ def infer(
 def error_statement(tests: Inference) -> str:
     """Say in a sentence or two where the standard errors come from."""
     if not tests.fit.products.design.weighting:
-        return "The standard errors are estimated from the scatter about the fit."
+        return message("The standard errors are estimated from the scatter about the fit.")
     if tests.rescaled:
-        return (
+        return message(
             "The standard errors are rescaled: the weights give only the rows' relative sizes, and "
-            f"the scatter about the fit multiplies the errors by {tests.residual_sd:.3g}."
+            "the scatter about the fit multiplies the errors by {factor:.3g}.",
+            factor=tests.residual_sd,
         )
-    statement = "The uncertainties are taken as given, and the standard errors are not rescaled."
+    statement = message(
+        "The uncertainties are taken as given, and the standard errors are not rescaled."
+    )
     if tests.chi_squared_p_value < _SURPRISING:
-        return f"{statement} By chi-squared, the model is wrong or the uncertainties are too small."
+        doubt = message("By chi-squared, the model is wrong or the uncertainties are too small.")
+        return joined([statement, doubt])
     if tests.chi_squared_p_value > 1 - _SURPRISING:
-        return f"{statement} By chi-squared, the uncertainties are probably too large."
+        doubt = message("By chi-squared, the uncertainties are probably too large.")
+        return joined([statement, doubt])
     return statement
 
 
@@ -284,11 +294,17 @@ def _residual_squares(fit: Fit, X: Floats, y: Floats, progress: Progress) -> flo
 
 def _obstacle(fit: Fit | CurveFit, rescale: bool) -> str:
     if isinstance(fit, Fit) and fit.ridge:
-        return "Ridge shrinks the coefficients on purpose, so the usual errors and tests mislead."
+        return message(
+            "Ridge shrinks the coefficients on purpose, so the usual errors and tests mislead."
+        )
     if rescale and fit.degrees_of_freedom <= 0:
-        return "The fit passes through every row, leaving none to measure the noise. Add rows."
+        return message(
+            "The fit passes through every row, leaving none to measure the noise. Add rows."
+        )
     if isinstance(fit, Fit) and fit.dependent:
-        return "Dependent columns have no separate effects to test. Drop the redundant ones."
+        return message(
+            "Dependent columns have no separate effects to test. Drop the redundant ones."
+        )
     if rescale and fit.r_squared is None:
-        return "The target does not vary, so there is nothing to explain or test."
+        return message("The target does not vary, so there is nothing to explain or test.")
     return ""

@@ -64,8 +64,9 @@ def log_line(fit: CurveFit, x: ArrayLike, y: ArrayLike) -> LogLine:
     along = _straightened(fit, X[:, 0])
     if lost := np.count_nonzero((y <= 0) | ~np.isfinite(along)):
         raise InputError(
-            f"A straight line through log y cannot use {lost:,} of these rows, since zero and "
-            "negative values have no logarithm. The curve uses them all."
+            "A straight line through log y cannot use {lost:,} of these rows, since zero and "
+            "negative values have no logarithm. The curve uses them all.",
+            lost=lost,
         )
     line = normal_equation(along, np.log(y, dtype=np.float64))
     with np.errstate(over="ignore"):

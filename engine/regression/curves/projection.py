@@ -14,6 +14,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.kernels.threads import blocks
+from engine.messages import message
 from engine.progress import Progress
 from engine.regression.curves.shapes import Shape
 from engine.regression.sampling import random_rows
@@ -134,17 +135,17 @@ def search(shape: Shape, points: Points, progress: Progress) -> tuple[Floats, Fl
         centred = points.y - np.average(points.y, weights=weights)
         groups = shape.candidates(points.u, centred * weights)
     rough, closer, whole = (Projection(shape, each) for each in (coarse, fine, points))
-    progress(0.1, "Searching for the curve")
+    progress(0.1, message("Searching for the curve"))
     minima = np.array([rough.descend(start, *_ROUGH) for start in _starts(rough, groups)])
     if minima.shape[1] > 1:
         leader = minima[rough.squares(minima.T).argmin()]
         others = [rough.descend(start, *_ROUGH) for start in _rescanned(rough, groups, leader)]
         minima = np.vstack([minima, others])
-    progress(0.4, "Refining the curve")
+    progress(0.4, message("Refining the curve"))
     finalists = [closer.descend(p, *_FINAL) for p in _rivals(minima, closer.squares(minima.T))]
     best = min(finalists, key=lambda p: np.nan_to_num(_length(closer.solve(p)[1])[0], nan=np.inf))
     if fine is not points:
-        progress(0.6, "Refining the curve on all rows")
+        progress(0.6, message("Refining the curve on all rows"))
         best = whole.descend(best, 1e-13, 12)
     return best, whole.solve(best)[0]
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats
 from engine.errors import InputError
+from engine.messages import message
 from engine.regression.curves import candidates
 
 Numbers = NDArray[Any]  # real or complex
@@ -69,7 +70,7 @@ class Shape(ABC):
 
 
 class Exponential(Shape):
-    title, names, searched, at_zero = "Exponential", "ab", "b", "a"
+    title, names, searched, at_zero = message("Exponential"), "ab", "b", "a"
     formula, latex = "a * exp(b * x)", r"<a>\,e^{<b>\,<x>}"
 
     def columns(self, u: Floats, p: Numbers) -> list[Numbers]:
@@ -96,7 +97,7 @@ class Exponential(Shape):
 
 
 class DoubleExponential(Exponential):
-    title, names, searched, at_zero = "Double exponential", "abcd", "bd", "ac"
+    title, names, searched, at_zero = message("Double exponential"), "abcd", "bd", "ac"
     formula = "a * exp(b * x) + c * exp(d * x)"
     latex = r"<a>\,e^{<b>\,<x>} + <c>\,e^{<d>\,<x>}"
 
@@ -111,7 +112,7 @@ class DoubleExponential(Exponential):
 class Saturation(Exponential):
     """With an offset it is an exponential, whose column stays distinct from the constant."""
 
-    title, at_zero = "Saturation", ""
+    title, at_zero = message("Saturation"), ""
     formula, latex = "a * (1 - exp(-b * x))", r"<a>\,(1 - e^{-<b>\,<x>})"
 
     def __init__(self, x: Floats, offset: bool) -> None:
@@ -143,7 +144,7 @@ class Saturation(Exponential):
 class Power(Exponential):
     """An exponential in log x."""
 
-    title, at_zero = "Power", ""
+    title, at_zero = message("Power"), ""
     formula, latex = "a * x**b", r"<a>\,<x>^{<b>}"
 
     def __init__(self, x: Floats, offset: bool) -> None:
@@ -163,8 +164,9 @@ class Power(Exponential):
     def _checked(x: Floats) -> Floats:
         if (x < 0).any():
             raise InputError(
-                f"A power curve has no value at a negative x such as {x.min():g}; "
-                "leave those rows out, or choose another curve."
+                "A power curve has no value at a negative x such as {x:g}; "
+                "leave those rows out, or choose another curve.",
+                x=float(x.min()),
             )
         return x
 
@@ -172,7 +174,7 @@ class Power(Exponential):
 class MichaelisMenten(Shape):
     """As p runs over all numbers, the pole at −b visits every x outside the data's range."""
 
-    title, names, searched = "Michaelis–Menten", "ab", "b"
+    title, names, searched = message("Michaelis–Menten"), "ab", "b"
     formula, latex = "a * x / (b + x)", r"\dfrac{<a>\,<x>}{<b> + <x>}"
 
     def columns(self, u: Floats, p: Numbers) -> list[Numbers]:
@@ -188,7 +190,7 @@ class MichaelisMenten(Shape):
 
 
 class Logistic(Shape):
-    title, names, searched = "Logistic", "abc", "bc"
+    title, names, searched = message("Logistic"), "abc", "bc"
     formula = "a / (1 + exp(-b * (x - c)))"
     latex = r"<a> \,/\, (1 + e^{-<b>\,(<x> - <c>)})"
 
@@ -212,7 +214,7 @@ class Logistic(Shape):
 
 
 class Gaussian(Shape):
-    title, names, searched = "Gaussian", "abc", "bc"
+    title, names, searched = message("Gaussian"), "abc", "bc"
     formula = "a * exp(-((x - c) ** 2) / (2 * b**2))"
     latex = r"<a>\,e^{-(<x> - <c>)^2 / (2 \cdot {<b>}^2)}"
 
@@ -232,7 +234,7 @@ class Gaussian(Shape):
 
 
 class Sine(Shape):
-    title, names, searched, at_zero = "Sine", "abc", "bc", "c"
+    title, names, searched, at_zero = message("Sine"), "abc", "bc", "c"
     formula, latex = "a * sin(b * x + c)", r"<a>\,\sin(<b>\,<x> + <c>)"
     is_smooth = False
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from engine.arrays import Bools, Floats
 from engine.checks import one_of
 from engine.errors import InputError
+from engine.messages import joined, message
 from engine.progress import Progress, silent
 from engine.regression.checks import as_flag, as_problem, column_labels
 from engine.regression.curves.projection import STEP, Points, search
@@ -72,7 +73,7 @@ def fit_curve(
     if X.shape[1] != 1:
         raise InputError(f"A curve takes one feature, not {X.shape[1]:,}; choose one.")
     if len(y) > MAX_CURVE_ROWS:
-        raise InputError(f"A curve takes up to {MAX_CURVE_ROWS:,} rows; give fewer.")
+        raise InputError("A curve takes up to {most:,} rows; give fewer.", most=MAX_CURVE_ROWS)
     weighting = None if sigma is None else Weighting.from_sigma(sigma, len(y))
     products = CrossProducts.of(X, y, labels, weighting=weighting)
     order = np.argsort(X[:, 0], kind="stable")
@@ -81,8 +82,10 @@ def fit_curve(
     names = [*kind.names, *["offset"] * offset]
     if (different := np.count_nonzero(np.diff(x)) + 1) < len(names):
         raise InputError(
-            f"This curve has {len(names)} parameters, so it takes at least {len(names)} different "
-            f"values of x, and there are {different}; add rows or choose a simpler curve."
+            "This curve has {count} parameters, so it takes at least {count} different "
+            "values of x, and there are {different}; add rows or choose a simpler curve.",
+            count=len(names),
+            different=different,
         )
 
     shape = kind(x, offset)
@@ -170,17 +173,31 @@ def _undetermined(
 def _notes(placed: Placed, vague: tuple[str, ...], is_flat: bool) -> Iterator[str]:
     shape = placed.shape
     if vague:
-        listed = " and ".join(filter(None, [", ".join(vague[:-1]), vague[-1]]))
-        cause = "very different values fit about as well"
-        remedy = "Measure over a wider range of x, or choose a simpler curve"
+        listed = joined(
+            filter(None, [joined(vague[:-1], message(", ")), vague[-1]]), message(" and ")
+        )
         if is_flat:
-            cause = "the curve fits no better than a flat line does, given the noise"
+            yield message(
+                "The data cannot determine {names}: the curve fits no better than a flat line "
+                "does, given the noise. Measure over a wider range of x, or choose a simpler "
+                "curve.",
+                names=listed,
+            )
         elif set(vague) <= set(shape.at_zero) and abs(shape.middle) > 2 * shape.half:
-            cause = "that describes the curve at x = 0, far from the data"
-            remedy = "The rest of the fit stands; count x from where the data begins"
-        yield f"The data cannot determine {listed}: {cause}. {remedy}."
+            yield message(
+                "The data cannot determine {names}: that describes the curve at x = 0, far from "
+                "the data. The rest of the fit stands; count x from where the data begins.",
+                names=listed,
+            )
+        else:
+            yield message(
+                "The data cannot determine {names}: very different values fit about as well. "
+                "Measure over a wider range of x, or choose a simpler curve.",
+                names=listed,
+            )
     if origin := shape.origin:
-        yield (
-            f"The parameters are those of the curve in x − {origin:.15g}, "
-            "because at x = 0 it is too large or too small for a number."
+        yield message(
+            "The parameters are those of the curve in x − {origin:.15g}, "
+            "because at x = 0 it is too large or too small for a number.",
+            origin=origin,
         )

@@ -16,6 +16,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.checks import real_number, whole_number
 from engine.kernels.threads import blocks, serial_blas
+from engine.messages import message
 from engine.progress import Progress, silent
 from engine.regression.descent.updates import plain
 from engine.timing import FEWEST_REPEATS, clock, is_clearly_faster
@@ -150,7 +151,8 @@ def measure_crossover(
     for index, (rows, features, timings) in enumerate(plan):
         if timings and time.perf_counter() + _forecast(timings[-1], rows, features) > deadline:
             continue
-        report = partial(progress, index / len(plan), f"Timing both on {rows:,} × {features:,}")
+        doing = message("Timing both on {rows:,} × {features:,}", rows=rows, features=features)
+        report = partial(progress, index / len(plan), doing)
         repeat_seconds = seconds * _REPEAT_SHARE
         timings.append(
             _time_both(*_problem(rows, features, correlation), tolerance, repeat_seconds, report)

@@ -118,8 +118,9 @@ def loss_landscape(
     scale = as_flag(scale, "The scale option")
     if X.shape[1] > MAX_DESCENT_FEATURES:
         raise InputError(
-            f"Gradient descent takes up to {MAX_DESCENT_FEATURES:,} features, "
-            f"not {X.shape[1]:,}; choose fewer."
+            "Gradient descent takes up to {most:,} features, not {count:,}; choose fewer.",
+            most=MAX_DESCENT_FEATURES,
+            count=X.shape[1],
         )
     started = time.perf_counter()
     exact = normal_equation(X, y, progress=stage(progress, 0, 0.5))

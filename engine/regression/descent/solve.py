@@ -13,6 +13,7 @@ from engine.arrays import Floats, Ints
 from engine.checks import finite_range, one_of, real_array, real_number, valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import blocks
+from engine.messages import message
 from engine.progress import Progress, silent, stage
 from engine.regression.checks import as_flag, as_problem, finite_predictions
 from engine.regression.descent.landscape import Landscape, loss_landscape
@@ -246,7 +247,9 @@ def _checked_start(start: ArrayLike, size: int) -> Floats:
     if theta.shape != (size,):
         raise InputError(f"The start has shape {theta.shape}; give {size} values, intercept first.")
     if max(map(abs, finite_range(theta, "The start"))) > MAX_START:
-        raise InputError(f"The start has values beyond {MAX_START:g}; choose a nearer one.")
+        raise InputError(
+            "The start has values beyond {most:g}; choose a nearer one.", most=MAX_START
+        )
     return theta
 
 
@@ -282,7 +285,7 @@ def _iterate(
             taken += count
             if ended.any():
                 break
-            progress(taken / (steps + 1), "Descending")
+            progress(taken / (steps + 1), message("Descending"))
             started = time.perf_counter()
             following = list(itertools.islice(iterates, min(max(taken, 16), _LONGEST_BURST)))
             elapsed = time.perf_counter() - started

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
+from engine.messages import message
 
 Gradient = Callable[[Floats], Floats]
 Update = Callable[[Gradient, Floats, Iterable[float]], Iterator[Floats]]
@@ -56,16 +57,25 @@ class Method:
 
 
 METHODS = {
-    "batch": Method("Batch", "Each step follows the gradient over all rows.", plain),
-    "minibatch": Method("Mini-batch", "Each step uses a few shuffled rows.", plain, rows_a_step=32),
-    "stochastic": Method("Stochastic", "Each step uses one shuffled row.", plain, rows_a_step=1),
+    "batch": Method(
+        message("Batch"), message("Each step follows the gradient over all rows."), plain
+    ),
+    "minibatch": Method(
+        message("Mini-batch"), message("Each step uses a few shuffled rows."), plain, rows_a_step=32
+    ),
+    "stochastic": Method(
+        message("Stochastic"), message("Each step uses one shuffled row."), plain, rows_a_step=1
+    ),
     "momentum": Method(
-        "Momentum",
-        f"Each step keeps {MOMENTUM:.0%} of the one before.",
+        message("Momentum"),
+        message("Each step keeps {share:.0%} of the one before.", share=MOMENTUM),
         heavy_ball,
         stability=2 * (1 + MOMENTUM),
     ),
     "adam": Method(
-        "Adam", "Momentum, with each parameter's step scaled by its past gradients.", adam, None
+        message("Adam"),
+        message("Momentum, with each parameter's step scaled by its past gradients."),
+        adam,
+        None,
     ),
 }

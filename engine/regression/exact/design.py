@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints
 from engine.kernels.threads import CORES, blocks, parallel_map
+from engine.messages import message
 from engine.progress import Progress, silent
 from engine.regression.exact.compensated import EPSILON, Pair, multiply, power_of_two, two_sum
 from engine.regression.weighting import Weighting
@@ -152,13 +153,13 @@ class Design:
 
         def reporting() -> Iterator[Part]:
             for rows in every:
-                progress(rows.start / len(y), "Fitting")
+                progress(rows.start / len(y), message("Fitting"))
                 yield X[rows], y[rows], self.roots(rows)
 
         if not _is_threaded(len(y), self.size):
             return [reduce(reporting())]
         shares = blocks(len(every), -(-len(every) // _SHARES))
-        return parallel_map(reduce_share, shares, progress, "Fitting")
+        return parallel_map(reduce_share, shares, progress, message("Fitting"))
 
     def gram(self, X: Floats, y: Floats, progress: Progress = silent) -> Floats:
         """BᵀB for B = [1, terms, target]. Overflow and NaN are left for the caller to find."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
+from engine.messages import joined, message
 from engine.regression.checks import finite_predictions
 from engine.regression.exact.compensated import Pair
 from engine.regression.exact.cross_products import KnownRows
@@ -123,7 +124,7 @@ class Fit:
     @property
     def parameter_names(self) -> tuple[str, ...]:
         """A name for each of `parameters`."""
-        return ("intercept",) * self.has_intercept + self.terms
+        return (message("intercept"),) * self.has_intercept + self.terms
 
     def predict(self, X: ArrayLike) -> Floats:
         """Evaluate the fitted model.
@@ -180,16 +181,20 @@ def _dependent_terms(
 
 def wide_route_and_reason(design: Design, rows: int, ridge: float) -> tuple[str, str]:
     """As `route_and_reason`, where the work was done on the rows."""
-    singular = (
-        f"There are fewer rows than parameters ({rows:,} against {design.size:,}), "
-        "so XᵀX is singular and the work was done with the smaller XXᵀ"
+    singular = message(
+        "There are fewer rows than parameters ({rows:,} against {size:,}), "
+        "so XᵀX is singular and the work was done with the smaller XXᵀ.",
+        rows=rows,
+        size=design.size,
     )
     if ridge:
-        return "Ridge on the rows", f"{singular}. The ridge penalty makes the answer unique."
-    return "Minimum norm", (
-        f"{singular}. Many answers fit equally well, and this is the pseudo-inverse's: "
+        answer = message("The ridge penalty makes the answer unique.")
+        return message("Ridge on the rows"), joined([singular, answer])
+    answer = message(
+        "Many answers fit equally well, and this is the pseudo-inverse's: "
         "the one with the smallest coefficients."
     )
+    return message("Minimum norm"), joined([singular, answer])
 
 
 def route_and_reason(
@@ -204,32 +209,51 @@ def route_and_reason(
     """The route's title, and why it was taken."""
     rank, condition = len(factors.dependence.kept), factors.condition
     if rank < design.size:
-        cause = "There are fewer rows than parameters"
+        cause = message(
+            "There are fewer rows than parameters (rank {rank} of {size})",
+            rank=rank,
+            size=design.size,
+        )
         if rows >= design.size:
-            cause = "Some columns are combinations of others"
-        singular = f"{cause} (rank {rank} of {design.size}), so XᵀX is singular"
+            cause = message(
+                "Some columns are combinations of others (rank {rank} of {size})",
+                rank=rank,
+                size=design.size,
+            )
         if not is_minimum_norm:
-            return "QR, redundant terms dropped", (
-                f"{singular}. The answer with the smallest coefficients is out of numerical reach, "
-                "so this equally good one gives the redundant terms no weight."
+            return message("QR, redundant terms dropped"), message(
+                "{cause}, so XᵀX is singular. The answer with the smallest coefficients is out of "
+                "numerical reach, so this equally good one gives the redundant terms no weight.",
+                cause=cause,
             )
         if ridge:
-            return "QR with ridge", f"{singular}; the ridge penalty makes the answer unique."
-        return "Minimum norm", (
-            f"{singular} and many answers fit equally well. "
-            "This is the pseudo-inverse's: the one with the smallest coefficients."
+            return message("QR with ridge"), message(
+                "{cause}, so XᵀX is singular; the ridge penalty makes the answer unique.",
+                cause=cause,
+            )
+        return message("Minimum norm"), message(
+            "{cause}, so XᵀX is singular and many answers fit equally well. "
+            "This is the pseudo-inverse's: the one with the smallest coefficients.",
+            cause=cause,
         )
     rounded = f"{condition:,.0f}" if condition < 1e6 else f"{condition:.0e}"
-    prepared = "Centred and scaled" if design.intercept else "Scaled"
-    state = f"{prepared}, the columns have a condition number of about {rounded}"
+    state = message("Scaled, the columns have a condition number of about {size}", size=rounded)
+    if design.intercept:
+        state = message(
+            "Centred and scaled, the columns have a condition number of about {size}", size=rounded
+        )
     if by_qr:
-        return "QR, refined", (
-            f"{state}. Forming XᵀX would square it, so X itself was factorised, "
-            "and the answer corrected in extra precision."
+        return message("QR, refined"), message(
+            "{state}. Forming XᵀX would square it, so X itself was factorised, "
+            "and the answer corrected in extra precision.",
+            state=state,
         )
     if refined:
-        return "Cholesky, refined", (
-            f"{state}, so XᵀX is safe to factorise. The last digits were corrected "
-            "in extra precision."
+        return message("Cholesky, refined"), message(
+            "{state}, so XᵀX is safe to factorise. The last digits were corrected "
+            "in extra precision.",
+            state=state,
         )
-    return "Cholesky", f"{state}, so XᵀX is safe to factorise and one pass over the rows is enough."
+    return message("Cholesky"), message(
+        "{state}, so XᵀX is safe to factorise and one pass over the rows is enough.", state=state
+    )

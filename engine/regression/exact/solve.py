@@ -205,8 +205,11 @@ def _checked_degrees(degree: Degree, rows: int, features: int) -> Ints:
     terms = int(degrees.sum())
     if terms > (limit := min(MAX_TERMS, int((MAX_WORK / rows) ** 0.5))):
         raise InputError(
-            f"The model has {terms:,} terms, and the limit for {rows:,} rows is {limit:,}; "
-            "use fewer features or a lower degree."
+            "The model has {terms:,} terms, and the limit for {rows:,} rows is {limit:,}; "
+            "use fewer features or a lower degree.",
+            terms=terms,
+            rows=rows,
+            limit=limit,
         )
     return degrees
 

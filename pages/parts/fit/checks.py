@@ -26,6 +26,7 @@ from pages.parts.fit.model import Study
 from pages.parts.fit.picture import HEIGHT
 from pages.parts.fit.points import Sample, curve, dots
 from pages.parts.fit.settings import BANDWIDTH
+from pages.parts.language import say
 from pages.parts.runtime import jobs
 from pages.parts.ui import charts, text
 
@@ -37,35 +38,37 @@ def show_residuals(study: Study) -> None:
     kept, gone = ((each.fitted, _misses(study, each)) for each in (rows.kept, rows.excluded))
     left, right = st.columns(2, gap="medium")
     with left:
-        zero = curve(grid(rows.kept.fitted, 2), [0, 0], "No miss", width=2)
+        zero = curve(grid(rows.kept.fitted, 2), [0, 0], say("No miss"), width=2)
         with st.container(key="fit-residuals"):
             charts.show(
                 [*points.traces(rows, kept, gone), zero],
                 "residuals",
                 HEIGHT - 40,
-                xaxis=charts.axis(f"Fitted {text.chart_label(study.data.target)}"),
-                yaxis=charts.axis("Residual / σ" if study.is_weighted else "Residual"),
+                xaxis=charts.axis(
+                    say("Fitted {target}", target=text.chart_label(study.data.target))
+                ),
+                yaxis=charts.axis(say("Residual / σ") if study.is_weighted else say("Residual")),
                 showlegend=False,
             )
         exclusion.attach("fit-residuals", study.chosen)
-        st.caption(
-            "An even cloud is good. A bend asks for a curve; a funnel means uneven noise."
-            + " Influential rows are ringed." * bool(rows.is_influential.any())
-        )
+        advice = say("An even cloud is good. A bend asks for a curve; a funnel means uneven noise.")
+        if rows.is_influential.any():
+            advice += " " + say("Influential rows are ringed.")
+        st.caption(advice)
         points.say_if_sampled(study, rows)
     with right:
         normal, actual = jobs.compute(_quantiles, study, kept[1])
         ends = grid(normal, 2)
         charts.show(
-            [dots(normal, actual), curve(ends, ends, "Normal", width=2)],
+            [dots(normal, actual), curve(ends, ends, say("Normal"), width=2)],
             "qq",
             HEIGHT - 40,
-            xaxis=charts.axis("Normal quantile"),
-            yaxis=charts.axis("Standardised residual"),
+            xaxis=charts.axis(say("Normal quantile")),
+            yaxis=charts.axis(say("Standardised residual")),
             showlegend=False,
         )
         st.caption(
-            "The Q-Q plot: normal errors lie on the line, and outliers leave it at the ends."
+            say("The Q-Q plot: normal errors lie on the line, and outliers leave it at the ends.")
         )
 
 
@@ -91,8 +94,10 @@ def show_overfitting(study: Study) -> None:
     with right:
         if study.model.curve:
             st.info(
-                "A curve has a fixed number of parameters, so there is no flexibility to vary. "
-                "Choose a polynomial to compare its degrees on rows that are held out."
+                say(
+                    "A curve has a fixed number of parameters, so there is no flexibility to vary. "
+                    "Choose a polynomial to compare its degrees on rows that are held out."
+                )
             )
             return
         try:
@@ -104,14 +109,14 @@ def show_overfitting(study: Study) -> None:
 def _show_errors(data: RegressionData, model: Model) -> None:
     settings: list[float]
     if model.bandwidth:
-        name, chosen, settings = "Bandwidth", model.bandwidth, BANDWIDTHS
+        chosen, settings = model.bandwidth, BANDWIDTHS
         errors = jobs.compute(_by_bandwidth, data)
-        across = charts.axis("Bandwidth (narrower is more flexible)", type="category")
+        across = charts.axis(say("Bandwidth (narrower is more flexible)"), type="category")
     else:
         degrees = jobs.compute(degrees_to_try, data, model.degree)
         errors = jobs.compute(_by_degree, data, degrees, model.intercept, model.ridge)
-        name, chosen, settings = "Degree", model.degree, list(range(1, len(degrees) + 1))
-        across = charts.axis("Degree", type="category")
+        chosen, settings = model.degree, list(range(1, len(degrees) + 1))
+        across = charts.axis(say("Degree"), type="category")
     labels = [f"{setting:g}" for setting in settings]
     both = {"mode": "lines+markers"}
     # Wild fits reach 1e20 and exact ones 1e-30, which would flatten the dip that matters.
@@ -121,25 +126,39 @@ def _show_errors(data: RegressionData, model: Model) -> None:
         1.25,
     ]
     span = np.log10(shown).tolist() if dip > 0 else None
-    now = curve([f"{chosen:g}"] * 2, shown, "Now", charts.GREY, width=2, dash="dot")
+    now = curve([f"{chosen:g}"] * 2, shown, say("Now"), charts.GREY, width=2, dash="dot")
     charts.show(
         [
-            curve(labels, errors.training, "Training", charts.BLUE) | both,
-            curve(labels, errors.held_out, "Held out", charts.RED) | both,
+            curve(labels, errors.training, say("Training"), charts.BLUE) | both,
+            curve(labels, errors.held_out, say("Held out"), charts.RED) | both,
             *[now] * (chosen in settings),
         ],
         "errors",
         HEIGHT - 40,
         xaxis=across,
-        yaxis=charts.axis("Mean squared error", type="log", range=span),
+        yaxis=charts.axis(say("Mean squared error"), type="log", range=span),
     )
-    sampled = f" of {errors.rows_used:,} sampled rows" * (errors.rows_used < len(data.y))
-    st.caption(
-        f"**{name} {labels[errors.best]} predicts unseen rows best.** A more flexible model always "
-        f"gains on the rows it was fitted to, so each fifth{sampled} is held out in turn."
-        + f" Past degree {labels[-1]}, the rest are too few to decide the terms."
-        * (chosen not in settings)
-    )
+    best = labels[errors.best]
+    sentences = [
+        say("**Bandwidth {best} predicts unseen rows best.**", best=best)
+        if model.bandwidth
+        else say("**Degree {best} predicts unseen rows best.**", best=best),
+        say(
+            "A more flexible model always gains on the rows it was fitted to, so each fifth of "
+            "{rows:,} sampled rows is held out in turn.",
+            rows=errors.rows_used,
+        )
+        if errors.rows_used < len(data.y)
+        else say(
+            "A more flexible model always gains on the rows it was fitted to, so each fifth is "
+            "held out in turn."
+        ),
+    ]
+    if chosen not in settings:
+        sentences.append(
+            say("Past degree {last}, the rest are too few to decide the terms.", last=labels[-1])
+        )
+    st.caption(" ".join(sentences))
 
 
 def _by_bandwidth(data: RegressionData, progress: Progress) -> ErrorCurves:

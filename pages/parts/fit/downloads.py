@@ -19,6 +19,7 @@ from engine.regression import (
 )
 from pages.parts.fit.model import Study
 from pages.parts.inputs.table_upload import show_preview
+from pages.parts.language import say
 from pages.parts.ui import listing
 
 _ROWS_SHOWN = 200
@@ -30,31 +31,34 @@ def show(study: Study) -> None:
     data, tests = study.data, study.tests()
     script = numpy_script(study.fit, data.target, _DATA_FILE)
     with st.container(horizontal=True):
-        about = "The rows as fitted: features (0/1 for a category), target and any weights."
-        _offer("Data", _DATA_FILE, lambda: _csv(_columns(study, slice(None))), about)
+        about = say("The rows as fitted: features (0/1 for a category), target and any weights.")
+        _offer(say("Data"), _DATA_FILE, lambda: _csv(_columns(study, slice(None))), about)
         if isinstance(fit := study.fit, Fit | CurveFit):
-            about = "θ to full precision, with its statistics where they apply."
-            _offer("Coefficients", "coefficients.csv", lambda: _coefficients(fit, tests), about)
-        about = (
+            about = say("θ to full precision, with its statistics where they apply.")
+            _offer(
+                say("Coefficients"), "coefficients.csv", lambda: _coefficients(fit, tests), about
+            )
+        about = say(
             "Each row with its prediction and residual. A locally weighted fit of several "
-            f"features gives up to {MAX_LOCAL_RESIDUALS:,} rows."
+            "features gives up to {most:,} rows.",
+            most=MAX_LOCAL_RESIDUALS,
         )
-        _offer("Predictions", "predictions.csv", lambda: _predictions(study), about)
-        about = f"Reproduces this fit from {_DATA_FILE} with NumPy alone."
-        _offer("NumPy script", "fit.py", script.encode, about)
+        _offer(say("Predictions"), "predictions.csv", lambda: _predictions(study), about)
+        about = say("Reproduces this fit from {file} with NumPy alone.", file=_DATA_FILE)
+        _offer(say("NumPy script"), "fit.py", script.encode, about)
         if data.dropped:
-            about = "The number of each row that was left out, with the reason."
-            _offer("Rows left out", "left-out.csv", lambda: _left_out(data), about)
+            about = say("The number of each row that was left out, with the reason.")
+            _offer(say("Rows left out"), "left-out.csv", lambda: _left_out(data), about)
     listing.remarks(data.account())
     left, right = st.columns(2, gap="medium")
     with left:
         if study.chosen.preview:
             show_preview(study.chosen.preview)
-        st.caption("The first rows, as they were fitted.")
-        first = _columns(study, slice(_ROWS_SHOWN))
+        st.caption(say("The first rows, as they were fitted."))
+        first = _columns(study, slice(_ROWS_SHOWN), say("weight"))
         st.dataframe(_named(first[-_COLUMNS_SHOWN:]), height=300, hide_index=True)
     with right:
-        st.caption("The script.")
+        st.caption(say("The script."))
         st.code(script, height=300)
 
 
@@ -63,14 +67,14 @@ def _offer(label: str, name: str, make: Callable[[], bytes], about: str) -> None
     st.download_button(label, make, name, help=about, icon=":material/download:", on_click="ignore")
 
 
-def _columns(study: Study, rows: Any) -> list[tuple[str, Any]]:
+def _columns(study: Study, rows: Any, weight: str = "weight") -> list[tuple[str, Any]]:
     data = study.data
     columns: list[tuple[str, Any]] = [
         *zip(data.names, data.X[rows].T, strict=True),
         (data.target, data.y[rows]),
     ]
     if study.is_weighted and data.sigma is not None:
-        columns.append(("weight", weights_of(data.sigma[rows])))
+        columns.append((weight, weights_of(data.sigma[rows])))
     return columns
 
 

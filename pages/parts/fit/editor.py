@@ -10,6 +10,7 @@ import streamlit as st
 from engine.arrays import Floats
 from engine.regression import grid
 from pages.parts.inputs.by_hand import MAX_POINTS, POINTS
+from pages.parts.language import say
 from pages.parts.ui import address, component
 from pages.parts.ui.session import per_visitor
 
@@ -43,7 +44,7 @@ def attach(container_key: str, x: Floats, y: Floats) -> None:
     """Make the chart in that container editable."""
     points = np.column_stack([x, y]).tolist()
     data = {"container": container_key, "points": points, "most": MAX_POINTS}
-    st.caption("**Click to add a point, drag one to move it, and click one to remove it.**")
+    st.caption(say("**Click to add a point, drag one to move it, and click one to remove it.**"))
     component.show(Path(__file__), "point-editor", data, _take_edit, isolated=False)
 
 
@@ -51,9 +52,9 @@ def offer_undo() -> None:
     """In the sidebar, where it stays even if the last edit left nothing to draw."""
     view = _view()
     is_possible = bool(view.earlier) and view.points == address.get(POINTS)
-    about = "Take back the last change on the chart."
+    about = say("Take back the last change on the chart.")
     st.sidebar.button(
-        "Undo", icon=":material/undo:", help=about, on_click=_undo, disabled=not is_possible
+        say("Undo"), icon=":material/undo:", help=about, on_click=_undo, disabled=not is_possible
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.regression import CURVES, CurveFit, Fit, Inference, LocalFit
 from pages.parts.fit.model import Study
+from pages.parts.language import say
 from pages.parts.ui import tex
 
 _MOST_TERMS = 3
@@ -22,8 +23,10 @@ def method(study: Study) -> tuple[str, str]:
         width = tex.number(fit.bandwidth)
         weight = rf"w_i = e^{{-d_i^2 / (2 \cdot {width}^2)}}"
         return rf"\min_\theta \textstyle\sum_i w_i\,(x_i^\top\theta - y_i)^2,\quad {weight}", (
-            "Each prediction has a line $\\theta$ of its own. Row $i$ counts by its distance $d_i$ "
-            "from there, in standard deviations."
+            say(
+                "Each prediction has a line $\\theta$ of its own. Row $i$ counts by its distance "
+                "$d_i$ from there, in standard deviations."
+            )
         )
     tests = study.tests()
     has_errors = isinstance(tests, Inference)
@@ -31,13 +34,17 @@ def method(study: Study) -> tuple[str, str]:
     pairs = list(zip(fit.estimates[: _MOST_TERMS * 2].tolist(), errors, strict=False))
     right = _curve(study, fit, pairs) if isinstance(fit, CurveFit) else _sum(study, fit, pairs)
     squares = r"\sum (y - \hat y)^2" + r" / \sigma^2" * study.is_weighted
-    words = rf"The fit $\hat y$ makes ${squares}$ least."
+    words = say(r"The fit $\hat y$ makes {formula} least.", formula=f"${squares}$")
     if isinstance(fit, Fit) and fit.ridge:
         penalty = rf"{tex.number(fit.ridge)} \sum \theta_j^2"
-        words = r"The fit $\hat y$ has the coefficients $\theta_j$ that make "
-        words += f"${squares} + {penalty}$ least."
-    words += " Each ± is one standard error." * has_errors
-    words += " A ? marks one too large to mean anything." * ("?" in right)
+        words = say(
+            r"The fit $\hat y$ has the coefficients $\theta_j$ that make {formula} least.",
+            formula=f"${squares} + {penalty}$",
+        )
+    if has_errors:
+        words += " " + say("Each ± is one standard error.")
+    if "?" in right:
+        words += " " + say("A ? marks one too large to mean anything.")
     hat = r"\hat" if len(target) == 1 else r"\widehat"
     return rf"{hat}{{{target}}} = {right}", words
 

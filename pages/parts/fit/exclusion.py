@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.parts.inputs import excluded_rows
 from pages.parts.inputs.regression_data import Chosen
+from pages.parts.language import say_plural
 from pages.parts.ui import component
 
 
@@ -17,7 +18,7 @@ def rows(chosen: Chosen) -> tuple[int, ...]:
 
 def offer_return(chosen: Chosen) -> None:
     count = len(rows(chosen))
-    label = "Bring back the excluded row" if count == 1 else f"Bring back {count} excluded rows"
+    label = say_plural("Bring back the excluded row", "Bring back {count} excluded rows", count)
     restore = partial(excluded_rows.put, chosen.store, ())
     st.sidebar.button(label, "bring-back", icon=":material/undo:", on_click=restore)
 

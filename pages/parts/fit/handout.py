@@ -6,9 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from engine.arrays import Ints
+from engine.messages import joined, message, plural_message
 from engine.regression import CurveFit, Inference, LocalFit, error_statement
 from pages.parts.fit import statistics
 from pages.parts.fit.model import Study
+from pages.parts.language import say, translate
 from pages.parts.runtime import jobs
 from pages.parts.ui import heading
 from pages.parts.ui.listing import MAX_ROWS, figure
@@ -17,7 +19,8 @@ _MOST_RUNS = 5000  # of row numbers for one reason: all this is sent on every ch
 
 
 def attach(study: Study, with_statistics: bool) -> None:
-    markup = jobs.compute(_left_out, study)
+    reasons = jobs.compute(_left_out, study) or [say("Every row was used.")]
+    markup = _each("h3", [say("Rows left out")]) + _each("p", reasons)
     if with_statistics and not isinstance(study.fit, LocalFit):
         markup = _statistics(study) + markup
     heading.for_handout(markup)
@@ -26,29 +29,44 @@ def attach(study: Study, with_statistics: bool) -> None:
 def _statistics(study: Study) -> str:
     fit, tests = study.fit, study.tests()
     assert not isinstance(fit, LocalFit)
-    columns: dict[str, Iterable[str]] = {"Estimate": (figure(value, 9) for value in fit.estimates)}
-    sentences = [f"The curve is {fit.formula}."] if isinstance(fit, CurveFit) else []
+    estimates = (figure(value, 9) for value in fit.estimates)
+    columns: dict[str, Iterable[str]] = {say("Estimate"): estimates}
+    sentences = []
+    if isinstance(fit, CurveFit):
+        sentences += [say("The curve is {formula}.", formula=fit.formula)]
     if isinstance(tests, Inference):
         columns = statistics.columns(tests)
         figures = statistics.figures(study, tests).items()
-        sentences += ["; ".join(f"{name}: {value}" for name, (value, _) in figures) + "."]
+        named = (message("{name}: {value}", name=n, value=value) for n, (value, _) in figures)
+        sentences += [translate(joined(named, message("; "))) + "."]
         sentences += [error_statement(tests)]
     else:
         sentences += [tests.reason]
     if len(fit.estimates) > MAX_ROWS:
-        sentences += [f"These are the first {MAX_ROWS} of {len(fit.estimates):,} parameters."]
+        sentences += [
+            say(
+                "These are the first {shown} of {count:,} parameters.",
+                shown=MAX_ROWS,
+                count=len(fit.estimates),
+            )
+        ]
     rows = zip(fit.parameter_names[:MAX_ROWS], *columns.values(), strict=False)
-    lines = [_each("th", ["Parameter", *columns]), *(_each("td", row) for row in rows)]
+    lines = [_each("th", [say("Parameter"), *columns]), *(_each("td", row) for row in rows)]
     table = "".join(f"<tr>{line}</tr>" for line in lines)
-    return f"<h3>Statistics</h3><table>{table}</table>{_each('p', sentences)}"
+    return _each("h3", [say("Statistics")]) + f"<table>{table}</table>" + _each("p", sentences)
 
 
-def _left_out(study: Study) -> str:
-    reasons = [
-        f"{each.count:,} {'row' if each.count == 1 else 'rows'}, {each.reason}: {_runs(each.rows)}."
+def _left_out(study: Study) -> list[str]:
+    return [
+        plural_message(
+            "{count:,} row, {reason}: {rows}.",
+            "{count:,} rows, {reason}: {rows}.",
+            each.count,
+            reason=each.reason,
+            rows=_runs(each.rows),
+        )
         for each in study.data.dropped
     ]
-    return "<h3>Rows left out</h3>" + _each("p", reasons or ["Every row was used."])
 
 
 def _runs(rows: Ints) -> str:
@@ -57,8 +75,10 @@ def _runs(rows: Ints) -> str:
     firsts, lasts = rows[np.append(0, breaks + 1)], rows[np.append(breaks, -1)]
     runs = zip(firsts[:_MOST_RUNS].tolist(), lasts.tolist(), strict=False)
     listed = ", ".join(f"{first}" + f"–{last}" * (last > first) for first, last in runs)
-    return listed + ", and more, which the Data tab has to download" * (len(firsts) > _MOST_RUNS)
+    if len(firsts) > _MOST_RUNS:
+        return message("{rows}, and more, which the Data tab has to download", rows=listed)
+    return listed
 
 
 def _each(tag: str, texts: Iterable[str]) -> str:
-    return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
+    return "".join(f"<{tag}>{html.escape(translate(text))}</{tag}>" for text in texts)

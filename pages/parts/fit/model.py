@@ -19,6 +19,7 @@ from engine.regression import (
 )
 from pages.parts.fit import editor, exclusion, settings
 from pages.parts.inputs.regression_data import Chosen
+from pages.parts.language import say
 from pages.parts.runtime import jobs
 from pages.parts.ui import controls
 
@@ -73,9 +74,9 @@ def fit(chosen: Chosen) -> Study:
         log_line = model.has_log_line and controls.switch(settings.LOG_LINE)
         if chosen.data.sigma is not None and not (model.bandwidth or chosen.data.sigma_is_weights):
             model = replace(model, rescale=controls.switch(settings.RESCALE))
-        with st.expander("Logs and interactions"):
+        with st.expander(say("Logs and interactions")):
             terms = _choose_terms(chosen)
-        with st.expander("Intercept, intervals, axes"):
+        with st.expander(say("Intercept, intervals, axes")):
             has_none = bool(model.bandwidth or model.curve)
             model = replace(model, intercept=controls.switch(settings.INTERCEPT, disabled=has_none))
             view = _choose_view(log_line)

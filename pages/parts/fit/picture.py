@@ -13,6 +13,7 @@ from engine.regression import CurveFit, Inference, LogLine, grid, log_line, pred
 from pages.parts.fit import editor, exclusion, points
 from pages.parts.fit.model import Study
 from pages.parts.fit.points import Drawn, curve, dots
+from pages.parts.language import say
 from pages.parts.runtime import jobs
 from pages.parts.ui import charts
 from pages.parts.ui.charts import BLUE, GREEN, GREY, ORANGE, PURPLE, Trace
@@ -42,17 +43,17 @@ def show(study: Study, marked: Marked | None = None) -> None:
     points.say_if_sampled(study, rows)
 
 
-def shortcut(study: Study) -> LogLine | str | None:
+def shortcut(study: Study) -> LogLine | InputError | None:
     """The straight line through log y if it is asked for, or why there is none."""
     return jobs.compute(_shortcut, study) if study.view.log_line else None
 
 
-def _shortcut(study: Study) -> LogLine | str:
+def _shortcut(study: Study) -> LogLine | InputError:
     assert isinstance(study.fit, CurveFit)
     try:
         return log_line(study.fit, study.data.X, study.data.y)
     except InputError as error:
-        return str(error)
+        return error.with_traceback(None)  # or the cache would keep its frames
 
 
 def _show_curve(study: Study, rows: Drawn, marked: Marked | None) -> None:
@@ -73,14 +74,18 @@ def _show_curve(study: Study, rows: Drawn, marked: Marked | None) -> None:
     traces = [*_bands(study, along, ranges[1][0])]
     traces += points.traces(rows, (x, y), (gone.X[:, 0], gone.y), _bars(study, "y"))
     if (recipe := study.chosen.recipe) and study.is_plain:
-        truth = curve(along, recipe.truth(along[:, None]), "Truth", GREEN, dash="dash", width=2)
+        truth = curve(
+            along, recipe.truth(along[:, None]), say("Truth"), GREEN, dash="dash", width=2
+        )
         traces.append(truth | {"legendrank": 3})
-    traces.append(curve(along, study.fit.predict(along), "Fit") | {"legendrank": 2})
+    traces.append(curve(along, study.fit.predict(along), say("Fit")) | {"legendrank": 2})
     if isinstance(line := shortcut(study), LogLine):
-        traces.append(curve(along, line.predict(along), "Line through log y", PURPLE, dash="dot"))
+        traces.append(
+            curve(along, line.predict(along), say("Line through log y"), PURPLE, dash="dot")
+        )
     if marked:
         star = {"color": charts.RED, "size": 15, "symbol": "diamond"}
-        traces.append(dots(typed_x, typed_y, "Typed") | {"marker": star})
+        traces.append(dots(typed_x, typed_y, say("Typed")) | {"marker": star})
     xaxis = _axis(study.data.names[0], view.log_x, ranges[0]) | _dates(study.data.inputs[0], x)
     with st.container(key=_CONTAINER):
         yaxis = _axis(study.data.target, view.log_y, ranges[1])
@@ -95,13 +100,16 @@ def _bands(study: Study, along: Floats, bottom: float) -> Iterator[Trace]:
     if not (study.view.bands and isinstance(tests := study.tests(), Inference)):
         return
     bands = tests.bands(along)
+    labels = {
+        "confidence": say("{level}% confidence band", level=study.view.level),
+        "prediction": say("{level}% prediction band", level=study.view.level),
+    }
     for name in study.view.bands:
         lower, upper = bands.confidence_edges if name == "confidence" else bands.prediction_edges
         edges = np.append(upper, lower[::-1])
         if study.view.log_y:
             edges = edges.clip(bottom)
-        label = f"{study.view.level}% {name} band"
-        band = curve(np.append(along, along[::-1]), edges, label, width=0)
+        band = curve(np.append(along, along[::-1]), edges, labels[name], width=0)
         yield band | {"fill": "toself", "fillcolor": _BAND_COLOURS[name], "hoverinfo": "skip"}
 
 
@@ -126,8 +134,11 @@ def _dates(feature: Input, x: Floats) -> dict[str, Any]:
 def _say_if_hidden(study: Study, x: Floats, y: Floats) -> None:
     if hidden := np.count_nonzero((x <= 0) & study.view.log_x | (y <= 0) & study.view.log_y):
         st.caption(
-            f"A log axis cannot show {hidden:,} of these points, which are at or below zero. "
-            "They are fitted all the same."
+            say(
+                "A log axis cannot show {hidden:,} of these points, which are at or below zero. "
+                "They are fitted all the same.",
+                hidden=hidden,
+            )
         )
 
 
@@ -136,7 +147,7 @@ def _show_surface(study: Study, rows: Drawn) -> None:
     fitted = prediction_surface(study.fit, kept.X)
     surface = {
         "type": "surface",
-        "name": "Fit",
+        "name": say("Fit"),
         "x": fitted.first,
         "y": fitted.second,
         "z": fitted.heights.tolist(),
@@ -146,8 +157,8 @@ def _show_surface(study: Study, rows: Drawn) -> None:
     }
     traces = [surface]
     for name, X, y, marker in (
-        ("Data", kept.X, kept.y, {"color": BLUE, "size": 2.5}),
-        ("Excluded", gone.X, gone.y, {"color": GREY, "size": 3, "symbol": "x"}),
+        (say("Data"), kept.X, kept.y, {"color": BLUE, "size": 2.5}),
+        (say("Excluded"), gone.X, gone.y, {"color": GREY, "size": 3, "symbol": "x"}),
     ):
         if len(y):
             traces.append(
@@ -173,11 +184,11 @@ def _show_predicted_by_actual(study: Study, rows: Drawn) -> None:
     kind = _LOG if log else {}
     with st.container(key=_CONTAINER):
         charts.show(
-            [*traces, curve(ends, ends, "A perfect prediction")],
+            [*traces, curve(ends, ends, say("A perfect prediction"))],
             "predicted",
             HEIGHT,
-            xaxis=charts.axis(f"Actual {target}", **kind),
-            yaxis=charts.axis(f"Predicted {target}", **kind),
+            xaxis=charts.axis(say("Actual {target}", target=target), **kind),
+            yaxis=charts.axis(say("Predicted {target}", target=target), **kind),
         )
     exclusion.attach(_CONTAINER, study.chosen)
     _say_if_hidden(study, np.ones(len(kept.y)), np.minimum(kept.y, kept.fitted))

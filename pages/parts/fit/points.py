@@ -11,6 +11,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.data.observations import RegressionData
 from engine.regression import INFLUENTIAL, AnyFit, Inference, plot_sample, weights_of
 from pages.parts.fit.model import Study
+from pages.parts.language import say
 from pages.parts.runtime import jobs
 from pages.parts.ui import charts
 from pages.parts.ui.charts import BLUE, GREY, ORANGE, RED, Trace
@@ -18,7 +19,6 @@ from pages.parts.ui.charts import BLUE, GREY, ORANGE, RED, Trace
 _MOST_DRAWN = 2000
 _SAMPLED = 1000  # shows the shape as well, in half the time
 _ROWS_A_PARAMETER = 3  # with fewer, nearly every row is influential
-_HOVER = "Row %{customdata}: %{x:.6~g}, %{y:.6~g}<extra></extra>"
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,10 @@ def _samples(study: Study) -> tuple[Sample, Sample]:
     return kept, Sample.of(whole, gone, study.fit)
 
 
-def dots(x: Floats, y: Floats, name: str = "Data") -> Trace:
+def dots(x: Floats, y: Floats, name: str = "") -> Trace:
     size, opacity = (10, 0.9) if len(x) <= 60 else (6, 0.55) if len(x) <= 600 else (5, 0.5)
     marker = {"color": charts.faded(BLUE, opacity), "size": size}  # `opacity` is slower to paint
+    name = name or say("Data")
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker}
 
 
@@ -85,9 +86,11 @@ def traces(
     rows: Drawn, kept: tuple[Floats, Floats], excluded: tuple[Floats, Floats], bars: str = ""
 ) -> list[Trace]:
     """The rows at these places. `bars` names the axis along which σ is drawn, if any."""
+    hover = say("Row {row}: {x}, {y}", row="%{customdata}", x="%{x:.6~g}", y="%{y:.6~g}")
+    hover += "<extra></extra>"
     data: Trace = dots(*kept) | {
         "customdata": rows.kept.numbers,
-        "hovertemplate": _HOVER,
+        "hovertemplate": hover,
         "legendrank": 1,
     }
     if bars and rows.kept.sigma is not None:
@@ -97,16 +100,30 @@ def traces(
     found = [data]
     if (marked := rows.is_influential).any():
         ring = {"color": RED, "size": 17, "symbol": "circle-open", "line": {"width": 1.5}}
-        rings = dots(kept[0][marked], kept[1][marked], "Influential")
+        rings = dots(kept[0][marked], kept[1][marked], say("Influential"))
         found.append(rings | {"marker": ring, "hoverinfo": "skip"})
     if len(rows.excluded.y):
-        cross = {"marker": {"color": GREY, "size": 11, "symbol": "x"}, "hovertemplate": _HOVER}
-        found.append(dots(*excluded, "Excluded") | cross | {"customdata": rows.excluded.numbers})
+        cross = {"marker": {"color": GREY, "size": 11, "symbol": "x"}, "hovertemplate": hover}
+        found.append(
+            dots(*excluded, say("Excluded")) | cross | {"customdata": rows.excluded.numbers}
+        )
     return found
 
 
 def say_if_sampled(study: Study, rows: Drawn) -> None:
     if (count := len(rows.kept.y)) < len(study.data.y):
         used = getattr(study.fit, "rows_used", study.fit.rows)
-        fitted = f"All {used:,}" if used == study.fit.rows else f"{used:,} of {study.fit.rows:,}"
-        st.caption(f"{fitted} rows are fitted; a sample of {count:,} is drawn.")
+        if used == study.fit.rows:
+            words = say(
+                "All {used:,} rows are fitted; a sample of {count:,} is drawn.",
+                used=used,
+                count=count,
+            )
+        else:
+            words = say(
+                "{used:,} of {total:,} rows are fitted; a sample of {count:,} is drawn.",
+                used=used,
+                total=study.fit.rows,
+                count=count,
+            )
+        st.caption(words)

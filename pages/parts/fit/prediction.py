@@ -11,10 +11,12 @@ from engine.arrays import Floats
 from engine.data.export import csv_bytes
 from engine.data.observations import Encoded, Input, RegressionData, Span, distinct
 from engine.data.tables import read_table, table_megabytes
+from engine.messages import message
 from engine.progress import Progress
 from engine.regression import Predictions, predictions
 from pages.parts.fit import picture, settings
 from pages.parts.fit.model import Study
+from pages.parts.language import say, translate
 from pages.parts.runtime import jobs
 from pages.parts.ui import controls, listing, text, typing_in, workspace
 from pages.parts.ui.listing import figure
@@ -37,8 +39,8 @@ def show(study: Study) -> None:
         answer = st.container()
         typed = _ask(given, spans, study.chosen.store)
         add = partial(workspace.current().replace, _KIND)
-        about = "Its columns are matched to the features by name. It needs no target."
-        workspace.uploader(_KIND, "Or predict for every row of a file", add, help=about)
+        about = say("Its columns are matched to the features by name. It needs no target.")
+        workspace.uploader(_KIND, say("Or predict for every row of a file"), add, help=about)
     marked = None
     with answer:
         try:
@@ -58,20 +60,25 @@ def _show_answer(
     given = study.chosen.data
     row = given.encode(typed)
     found = _predict(study, row)
-    st.metric(f"Predicted {text.literal(given.target)}", figure(found.values[0]))
+    st.metric(say("Predicted {target}", target=text.literal(given.target)), figure(found.values[0]))
     if found.confidence is not None and found.prediction is not None:
         lower, upper = zip(found.confidence[:, 0], found.prediction[:, 0], strict=True)
-        names = [f"The {'median' if study.terms.log_target else 'mean'} there", "One new row"]
-        ends = {"from": map(figure, lower), "to": map(figure, upper)}
-        listing.table(names, ends, f"{study.view.level}% interval")
+        centre = say("The median there") if study.terms.log_target else say("The mean there")
+        names = [centre, say("One new row")]
+        ends = {say("from"): map(figure, lower), say("to"): map(figure, upper)}
+        listing.table(names, ends, say("{level}% interval", level=study.view.level))
     remarks = _assumptions(study)
     for each in (each for each in given.inputs if not each.levels):
         (low, _, high), value = spans[each.name], typed[each.name]
         number = each.timeline.number(str(value)) if each.timeline else float(value)
         if not low <= number <= high:
             remarks.append(
-                f"The data's '{each.name}' runs from {each.shown(low)} to {each.shown(high)}, "
-                "so this is an extrapolation."
+                say(
+                    "The data's '{name}' runs from {low} to {high}, so this is an extrapolation.",
+                    name=each.name,
+                    low=each.shown(low),
+                    high=each.shown(high),
+                )
             )
     listing.remarks(remarks)
     fitted_row = study.terms.expand(given, row)[1]
@@ -83,7 +90,8 @@ def _predict(study: Study, X: Floats) -> Predictions:
 
 
 def _assumptions(study: Study) -> list[str]:
-    return ["A new row is taken to be as uncertain as the data's median row."] * study.is_weighted
+    assumed = say("A new row is taken to be as uncertain as the data's median row.")
+    return [assumed] * study.is_weighted
 
 
 def _show_file(study: Study, file: Upload) -> None:
@@ -93,15 +101,19 @@ def _show_file(study: Study, file: Upload) -> None:
         new, notes = jobs.compute(_encode, file, given, megabytes=table_megabytes(file.content))
         columns = _columns(given, new, _predict(study, new.X))
     except InputError as error:
-        text.problem(f"{file.name}: {error}")
+        text.problem(say("{file}: {error}", file=file.name, error=error))
         return
-    first = {name: values[:_ROWS_SHOWN] for name, values in columns.items()}
+    heads = distinct([translate(name) for name, _ in columns])
+    first = {head: values[:_ROWS_SHOWN] for head, (_, values) in zip(heads, columns, strict=True)}
+    names, cells = zip(*columns, strict=True)
     st.dataframe(first, height=250 if len(new.X) > 6 else "content", hide_index=True)
     st.download_button(
-        f"Download {len(new.X):,} predictions",
-        partial(csv_bytes, columns),
+        say("Download {count:,} predictions", count=len(new.X)),
+        partial(csv_bytes, dict(zip(distinct(names), cells, strict=True))),
         "new-predictions.csv",
-        help=f"With {study.view.level}% intervals for the mean and for one new row.",
+        help=say(
+            "With {level}% intervals for the mean and for one new row.", level=study.view.level
+        ),
         icon=":material/download:",
         on_click="ignore",
     )
@@ -115,14 +127,13 @@ def _encode(
     return data.encode_table(table), table.notes
 
 
-def _columns(data: RegressionData, new: Encoded, found: Predictions) -> dict[str, Any]:
-    columns: list[tuple[str, Any]] = [("row", new.row_numbers), *found.columns().items()]
+def _columns(data: RegressionData, new: Encoded, found: Predictions) -> list[tuple[str, Any]]:
+    columns: list[tuple[str, Any]] = [(message("row"), new.row_numbers), *found.columns().items()]
     features = iter(new.X.T)
     for each in data.inputs:
         for name, values in zip(each.columns, features, strict=False):
             columns.append((name, [*map(each.shown, values)] if each.is_date else values))
-    names, cells = zip(*columns, strict=True)
-    return dict(zip(distinct(names), cells, strict=True))
+    return columns
 
 
 def _ask(data: RegressionData, spans: dict[str, Span], store: Store) -> dict[str, float | str]:
@@ -135,7 +146,12 @@ def _ask(data: RegressionData, spans: dict[str, Span], store: Store) -> dict[str
             middle = spans[each.name].middle
             typed[each.name] = each.shown(middle) if each.is_date else middle
     if len(data.inputs) > _MOST_FIELDS:
-        st.caption(f"Features past the first {_MOST_FIELDS} are held at their median or baseline.")
+        st.caption(
+            say(
+                "Features past the first {most} are held at their median or baseline.",
+                most=_MOST_FIELDS,
+            )
+        )
     return typed
 
 
@@ -143,11 +159,13 @@ def _field(feature: Input, spans: dict[str, Span], store: Store) -> float | str:
     label = text.literal(feature.name)
     if feature.levels:
         levels = {level: level for level in feature.levels}
-        about = "The first is the baseline."
+        about = say("The first is the baseline.")
         choice = Choice(f"level_{feature.name}", label, feature.levels[0], about, levels)
         return controls.menu(choice, store, width=_FIELD_WIDTH)
     low, middle, high = spans[feature.name]
-    about = f"The data runs from {feature.shown(low)} to {feature.shown(high)}."
+    about = say(
+        "The data runs from {low} to {high}.", low=feature.shown(low), high=feature.shown(high)
+    )
     if feature.is_date:  # as text, since a date picker knows only one calendar and no clock
         date = Text(f"on_{feature.name}", label, feature.shown(middle), about, _LONGEST_DATE)
         typing_in.line(date, store, width=_FIELD_WIDTH)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.messages import message
 from engine.regression import CURVES, MAX_DEGREE, Recipe
 from pages.parts.inputs import random_data, regression_data
 from pages.parts.inputs.excluded_rows import EXCLUDED
 from pages.parts.ui.settings import Choice, Choices, Number, Steps, Switch
 
-_POWERS = "The highest power of each feature."
+_POWERS = message("The highest power of each feature.")
 _LARGEST = 1e300
 
 
@@ -22,93 +23,120 @@ class Names(Choices):
 
 TAB = Choice(
     "tab",
-    "Tab",
+    message("Tab"),
     "fit",
     "",
     {
-        "fit": "Fit",
-        "statistics": "Statistics",
-        "residuals": "Residuals",
-        "overfitting": "Overfitting",
-        "working": "Working",
-        "predict": "Predict",
-        "data": "Data",
+        "fit": message("Fit"),
+        "statistics": message("Statistics"),
+        "residuals": message("Residuals"),
+        "overfitting": message("Overfitting"),
+        "working": message("Working"),
+        "predict": message("Predict"),
+        "data": message("Data"),
     },
 )
 MODEL = Choice(
     "model",
-    "Model",
+    message("Model"),
     "linear",
-    "A curve is an exponential, a peak or the like. Ridge shrinks the coefficients. "
-    "Locally weighted fits a line near each x.",
+    message(
+        "A curve is an exponential, a peak or the like. Ridge shrinks the coefficients. "
+        "Locally weighted fits a line near each x."
+    ),
     {
-        "linear": "Linear",
-        "polynomial": "Polynomial",
-        "curve": "Curve",
-        "ridge": "Ridge",
-        "locally-weighted": "Locally weighted",
+        "linear": message("Linear"),
+        "polynomial": message("Polynomial"),
+        "curve": message("Curve"),
+        "ridge": message("Ridge"),
+        "locally-weighted": message("Locally weighted"),
     },
 )
-DEGREE = Number("degree", "Degree", 3, _POWERS, 1, MAX_DEGREE)
-RIDGE_DEGREE = Number("ridge_degree", "Degree", 1, _POWERS, 1, MAX_DEGREE)
+DEGREE = Number("degree", message("Degree"), 3, _POWERS, 1, MAX_DEGREE)
+RIDGE_DEGREE = Number("ridge_degree", message("Degree"), 1, _POWERS, 1, MAX_DEGREE)
 PENALTY = Steps(
     "penalty",
-    "Penalty",
+    message("Penalty"),
     10.0,
-    "Added to the squared error: this times the sum of squared coefficients.",
+    message("Added to the squared error: this times the sum of squared coefficients."),
     [float(f"1e{power}") for power in range(-6, 7)],
 )
 BANDWIDTH = Steps(
     "bandwidth",
-    "Bandwidth",
+    message("Bandwidth"),
     0.3,
-    "How far the weights reach, in standard deviations of each feature.",
+    message("How far the weights reach, in standard deviations of each feature."),
     [0.02, 0.03, 0.05, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 2.0, 5.0],
 )
 SHAPE = Choice(
     "shape",
-    "Shape",
+    message("Shape"),
     "exponential",
-    "None of them needs starting values.",
+    message("None of them needs starting values."),
     {name: shape.title for name, shape in CURVES.items()},
 )
-OFFSET = Switch("offset", "Add a constant", False, "For a background or a baseline.")
+OFFSET = Switch(
+    "offset", message("Add a constant"), False, message("For a background or a baseline.")
+)
 LOG_LINE = Switch(
     "log_line",
-    "Compare a line through log y",
+    message("Compare a line through log y"),
     False,
-    "That is how a spreadsheet's trend line is fitted, and it is another answer.",
+    message("That is how a spreadsheet's trend line is fitted, and it is another answer."),
 )
 RESCALE = Switch(
     "rescale",
-    "Rescale the errors",
+    message("Rescale the errors"),
     False,
-    "Off takes each σ as given. On trusts only their ratios, and lets the scatter set their size.",
+    message(
+        "Off takes each σ as given. On trusts only their ratios, and lets the scatter set their "
+        "size."
+    ),
 )
-LOG_TARGET = Switch("log_target", "Log of the target", False, "Fit ln y in place of y.")
-LOGGED = Names("log", "Log of features", [], "Each is replaced by its natural logarithm.", {})
+LOG_TARGET = Switch(
+    "log_target", message("Log of the target"), False, message("Fit ln y in place of y.")
+)
+LOGGED = Names(
+    "log", message("Log of features"), [], message("Each is replaced by its natural logarithm."), {}
+)
 INTERACTIONS = Names(
     "interaction",
-    "Interactions",
+    message("Interactions"),
     [],
-    "The product of two features lets the effect of one depend on the other.",
+    message("The product of two features lets the effect of one depend on the other."),
     {},
 )
-LOG_X = Switch("log_x", "Logarithmic x axis", False, "This changes the picture and not the fit.")
-LOG_Y = Switch("log_y", "Logarithmic y axis", False, LOG_X.help)
-INTERCEPT = Switch(
-    "fit_intercept", "Fit an intercept", True, "Off forces the fit through the origin."
+LOG_X = Switch(
+    "log_x",
+    message("Logarithmic x axis"),
+    False,
+    message("This changes the picture and not the fit."),
 )
-BANDS = Switch("bands", "Draw bands", True, "Shade an interval about the fit.")
+LOG_Y = Switch("log_y", message("Logarithmic y axis"), False, LOG_X.help)
+INTERCEPT = Switch(
+    "fit_intercept",
+    message("Fit an intercept"),
+    True,
+    message("Off forces the fit through the origin."),
+)
+BANDS = Switch("bands", message("Draw bands"), True, message("Shade an interval about the fit."))
 BAND = Choice(
     "band",
-    "Band",
+    message("Band"),
     "confidence",
-    "Confidence is for the true curve, and prediction for one new point.",
-    {"confidence": "Confidence", "prediction": "Prediction", "both": "Both"},
+    message("Confidence is for the true curve, and prediction for one new point."),
+    {
+        "confidence": message("Confidence"),
+        "prediction": message("Prediction"),
+        "both": message("Both"),
+    },
 )
 LEVEL = Steps(
-    "level", "Confidence", 95, "For all intervals and bands, in percent.", [80, 90, 95, 99]
+    "level",
+    message("Confidence"),
+    95,
+    message("For all intervals and bands, in percent."),
+    [80, 90, 95, 99],
 )
 
 
