@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from engine.messages import message
+
 
 class StopReason(StrEnum):
     """Each member equals the text that the manual lists for it."""
@@ -21,11 +23,11 @@ class StopReason(StrEnum):
 
 
 _EXPLANATIONS = {
-    StopReason.CONVERGED: "Converged: no small change would lower the error",
-    StopReason.DIVERGED: "Diverged: the error grew without bound",
-    StopReason.TARGET_ERROR: "Reached the target error",
-    StopReason.STALLED: "Stalled: the error stopped falling short of a stationary point",
-    StopReason.STEP_LIMIT: "Used all its steps",
-    StopReason.MAX_ITERATIONS: "Used all its iterations",
-    StopReason.MAX_SECONDS: "Used all its time",
+    StopReason.CONVERGED: message("Converged: no small change would lower the error"),
+    StopReason.DIVERGED: message("Diverged: the error grew without bound"),
+    StopReason.TARGET_ERROR: message("Reached the target error"),
+    StopReason.STALLED: message("Stalled: the error stopped falling short of a stationary point"),
+    StopReason.STEP_LIMIT: message("Used all its steps"),
+    StopReason.MAX_ITERATIONS: message("Used all its iterations"),
+    StopReason.MAX_SECONDS: message("Used all its time"),
 }

@@ -17,6 +17,7 @@ from pages.parts.basis import (
     summary,
 )
 from pages.parts.inputs import picture_source
+from pages.parts.language import say
 from pages.parts.ui import address, controls
 from pages.parts.ui.heading import Heading
 
@@ -30,7 +31,7 @@ TABS = {
 }
 
 st.html(Path(settings.__file__).with_name("basis.css"))
-heading = Heading("Basis images")
+heading = Heading(say("Basis images"))
 chosen = experiment.choose(picture_source.choose())
 heading.source(chosen.source.title)
 around = shared if address.get(settings.TAB) == "shared-parts" else summary
@@ -38,7 +39,10 @@ around.method(heading, chosen)
 
 # The open tab comes first, so that it can show the basis forming.
 figures = st.container()
-labels = {**settings.TAB.options, "build-a-digit": f"Build a {chosen.source.thing}"}
+labels = {
+    **settings.TAB.options,
+    "build-a-digit": say("Build a {thing}", thing=chosen.source.thing),
+}
 tab, panel = controls.tabs(replace(settings.TAB, options=labels))
 with panel:
     TABS[tab](chosen)

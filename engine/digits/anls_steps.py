@@ -8,6 +8,7 @@ from engine.arrays import Floats
 from engine.checks import whole_number
 from engine.digits.paper import load_pixels
 from engine.digits.sampling import valid_digit
+from engine.messages import message
 from engine.nmf import factorize
 from engine.nnls import nnls
 from engine.nnls.trace import Trace, trace
@@ -90,7 +91,7 @@ def half_steps(dataset: str, digit: int, k: int, progress: Progress = silent) ->
     start = factorize(A, k, seed=_SEED, max_iterations=0)
     W, H, steps = start.W, start.H, []
     for step in range(HALF_STEPS + 1):
-        progress(step / HALF_STEPS, "Taking half-steps")
+        progress(step / HALF_STEPS, message("Taking half-steps"))
         if step % 2:
             H = nnls(W, A, start=H)
         elif step:

@@ -13,6 +13,7 @@ from engine.digest import digest
 from engine.digits.sampling import balanced_sample
 from engine.digits.strokes import Script, generate, settings_digest, valid_script
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent
 
 GLYPHS: dict[Script, str] = {"persian": "۰۱۲۳۴۵۶۷۸۹", "western": "0123456789"}
@@ -61,10 +62,10 @@ class Dataset:
 DATASETS = {
     dataset.name: dataset
     for dataset in (
-        Dataset("hoda", "Hoda", "persian", HODA),
+        Dataset("hoda", message("Hoda"), "persian", HODA),
         Dataset("mnist", "MNIST", "western", MNIST),
-        Dataset("generated-persian", "Generated Persian", "persian"),
-        Dataset("generated-western", "Generated Western", "western"),
+        Dataset("generated-persian", message("Generated Persian"), "persian"),
+        Dataset("generated-western", message("Generated Western"), "western"),
     )
 }
 
@@ -115,8 +116,10 @@ def require_dataset(name: str) -> Dataset:
     dataset = DATASETS[valid_dataset(name)]
     if dataset.source and not dataset.is_present():
         raise InputError(
-            f"{dataset.title} is not on this machine. "
-            f"Run 'lsqlab download {name}', or {dataset.source.by_hand()}."
+            "{title} is not on this machine. Run 'lsqlab download {name}', or {remedy}.",
+            title=dataset.title,
+            name=name,
+            remedy=dataset.source.by_hand(),
         )
     return dataset
 
@@ -145,7 +148,7 @@ def load_split(name: str, split: Split, progress: Progress = silent) -> Labelled
     dataset = require_dataset(name)
 
     def build(progress: Progress) -> Arrays:
-        progress(0.0, f"Loading {dataset.title} digits")
+        progress(0.0, message("Loading {title} digits", title=dataset.title))
         if dataset.source:
             return _to_arrays(dataset.source.read(*dataset.source.paths(split)))
         size, seed = GENERATED_SIZES[split], _GENERATED_SEEDS[split]

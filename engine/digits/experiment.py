@@ -9,9 +9,10 @@ from engine.digits.evaluation import AccuracyDistribution, Evaluation
 from engine.digits.paper import PAPER_TEST_SIZE, Recipe, draw_test, train_paper
 from engine.digits.sampling import DIGITS, balanced_sample
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent, stage
 
-MODELS = {"paper": "Paper", "best": "Best"}
+MODELS: dict[str, str] = {"paper": message("Paper"), "best": message("Best")}
 
 
 def evaluate(

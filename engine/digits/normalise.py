@@ -7,9 +7,10 @@ from engine.checks import one_of
 from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.kernels.jit import vector_kernel
 from engine.kernels.threads import blocks, parallel_map
+from engine.messages import message
 
 SIDE = 16
-NORMALISATIONS = {"moments": "Moments", "stretch": "Stretch"}
+NORMALISATIONS: dict[str, str] = {"moments": message("Moments"), "stretch": message("Stretch")}
 
 _MAX_SLANT = 1.0
 # Chosen on held-out training digits; `to_square` says what they mean.

@@ -29,9 +29,13 @@ from engine.digits.reading import find_ink
 from engine.digits.sampling import held_back, hold_out
 from engine.errors import InputError
 from engine.kernels.threads import parallel_map
+from engine.messages import message
 from engine.progress import Progress, silent, stage
 
-KINDS = {"handwriting": "Handwriting", "photographs": "Photographs"}
+KINDS: dict[str, str] = {
+    "handwriting": message("Handwriting"),
+    "photographs": message("Photographs"),
+}
 MAX_CLASSES = 500
 READING_MEGABYTES = 300  # the working memory of `own_pictures`, at the limits
 
@@ -132,8 +136,10 @@ def own_pictures(
     found = read_pictures(source, stage(progress, 0, 0.4))
     if not 2 <= len(found.classes) <= MAX_CLASSES:
         raise InputError(
-            f"There are {len(found.classes) or 'fewer than 2'} class folders; put the pictures in "
-            f"one folder for each class, with 2 to {MAX_CLASSES} classes."
+            "There are {count} class folders; put the pictures in "
+            "one folder for each class, with 2 to {most} classes.",
+            count=len(found.classes) or message("fewer than 2"),
+            most=MAX_CLASSES,
         )
     filed = np.flatnonzero(found.labels != NO_CLASS)
     greys = found.pictures.take(filed)
@@ -191,7 +197,7 @@ def _prepare(greys: Bitmaps, kind: str, shape: Shape, progress: Progress) -> dic
         found = find_ink(Picture(Image.fromarray(greys[index]).convert("RGB")))
         return np.zeros((1, 1), np.uint8) if found is None else found
 
-    inks = Bitmaps.of(parallel_map(ink, range(len(greys)), progress, "Finding the ink"))
+    inks = Bitmaps.of(parallel_map(ink, range(len(greys)), progress, message("Finding the ink")))
     return {name: _at_full_strength(normalise(inks, name)) for name in NORMALISATIONS}
 
 
@@ -204,8 +210,9 @@ def _check_sizes(found: PictureSet, usable: Ints) -> None:
     sizes = np.bincount(found.labels[usable], minlength=len(found.classes))
     if not sizes.all():
         raise InputError(
-            f"No ink was found in any picture of the class {found.classes[sizes.argmin()]!r}; "
-            "remove that folder, or treat the pictures as photographs."
+            "No ink was found in any picture of the class {name}; "
+            "remove that folder, or treat the pictures as photographs.",
+            name=repr(found.classes[sizes.argmin()]),
         )
     if not held_back(sizes).any():
         raise InputError("Each class has one picture, which leaves none to test on; add more.")

@@ -14,6 +14,7 @@ from engine.digits.paper.testing import HeldOut
 from engine.digits.paper.training import factorize_classes
 from engine.digits.sampling import hold_out, size_per_class
 from engine.errors import InputError
+from engine.messages import message
 from engine.progress import Progress, silent, stage
 
 RANKS = (1, 2, 3, 5, 7, 10, 13, 16, 20, 25, 30, 40, 50, 60)
@@ -172,7 +173,7 @@ def try_baselines(study: Study, progress: Progress = silent) -> Baselines:
     for seed, (by_class, held_out) in enumerate(_splits(study, progress)):
         spectra = baselines.spectra(by_class, max(by_rank), centred=False)
         for k, scores in by_rank.items():
-            progress(seed / study.seeds, "Measuring the baselines")
+            progress(seed / study.seeds, message("Measuring the baselines"))
             model = spectra.leading(k)
             scores.append((held_out.evaluate(model).accuracy, model.error))
         rules = baselines.nearest_mean, baselines.nearest_neighbour

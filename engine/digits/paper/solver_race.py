@@ -13,6 +13,7 @@ from engine.digits.paper.operations import multiplications
 from engine.digits.paper.subspaces import as_ink
 from engine.digits.paper.training import Recipe, training_pixels
 from engine.errors import InputError
+from engine.messages import message
 from engine.nmf import METHODS, STARTS, Factorization, factorize
 from engine.progress import Progress, silent
 
@@ -147,8 +148,8 @@ def race_solvers(
     )
     runs: dict[str, Factorization] = {}
 
-    def report(share: float, message: str) -> None:
-        words = f"Running {METHODS[methods[len(runs)]].label}"
+    def report(share: float, _: str) -> None:
+        words = message("Running {solver}", solver=METHODS[methods[len(runs)]].label)
         progress(0.8 * (len(runs) + share) / len(methods), words)
 
     for method in methods:
@@ -167,7 +168,7 @@ def race_solvers(
     for turn in range(1, TIMINGS):
         best = min(map(min, timings.values()))
         for method, seconds in timings.items():
-            progress(0.8 + 0.2 * turn / TIMINGS, "Timing them again")
+            progress(0.8 + 0.2 * turn / TIMINGS, message("Timing them again"))
             if min(seconds) <= min(_CONTENDER * best, np.inf if turn == 1 else _REPEAT_SECONDS):
                 seconds.append(float(solve(method, max_iterations=arrivals[method]).seconds[-1]))
     return replace(race, timings=timings)

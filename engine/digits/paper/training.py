@@ -13,6 +13,7 @@ from engine.digits.paper.data import Data, LabelledSet, labelled_set, load_pixel
 from engine.digits.paper.subspaces import Subspaces, as_ink
 from engine.digits.sampling import balanced_sample
 from engine.kernels.threads import parallel_map
+from engine.messages import message
 from engine.nmf import METHODS, Factorization, factorize
 from engine.progress import Progress, silent, stage
 
@@ -200,7 +201,7 @@ def factorize_classes(
 
     def factorize_class(label: int) -> Factorization:
         def show(iteration: int, W: Floats, error: float) -> None:
-            progress(len(energies) / classes, "Factorising the pictures")
+            progress(len(energies) / classes, message("Factorising the pictures"))
             if preview:
                 forming[label, : W.shape[1]] = W.T
                 preview(forming)

@@ -1,5 +1,7 @@
 """What a run of ink can be. The digits are 0 to 9, and these follow them."""
 
+from engine.messages import message
+
 MINUS = 10
 POINT = 11  # any decimal mark
 STRAY = 12  # no writing: a speck, or what is left of a printed line
@@ -8,4 +10,11 @@ MISCUT = 14  # part of a symbol, or parts of two
 LABELS = 15
 
 CHARACTERS = "0123456789-."
-NAMES = (*"0123456789", "a minus", "a decimal mark", "a stray mark", "no digit", "a wrong cut")
+NAMES = (
+    *"0123456789",
+    message("a minus"),
+    message("a decimal mark"),
+    message("a stray mark"),
+    message("no digit"),
+    message("a wrong cut"),
+)

@@ -17,6 +17,7 @@ from engine.digits.symbols.pieces import Pieces, cut
 from engine.digits.symbols.rows import Rows, Stock, make_stock, write_rows
 from engine.digits.symbols.settings import SETTINGS
 from engine.kernels.threads import parallel_map
+from engine.messages import message
 from engine.progress import Progress, silent, stage
 
 _UNCLEAR = -1
@@ -95,8 +96,13 @@ def _examples(
         kept = np.append(kept, miscuts[: int(SETTINGS.miscuts * len(kept))])
         return _Examples(pieces.bitmaps(runs[kept]), pieces.placements(runs[kept]), labels[kept])
 
-    message = f"Writing rows of {stock.script.title()} numbers"
-    made = parallel_map(batch, enumerate(random.spawn(batches)), progress, message)
+    is_persian = stock.script == "persian"
+    words = (
+        message("Writing rows of Persian numbers")
+        if is_persian
+        else message("Writing rows of Western numbers")
+    )
+    made = parallel_map(batch, enumerate(random.spawn(batches)), progress, words)
     packed = (
         np.concatenate([getattr(each.bitmaps, name) for each in made])
         for name in ("pixels", "heights", "widths")

@@ -3,8 +3,10 @@
 import numpy as np
 
 from engine.arrays import Bools, Floats
+from engine.messages import joined, message
 from engine.nnls.trace import Trace
 from pages.parts.anls import svg
+from pages.parts.language import say, translate
 from pages.parts.ui.stepper import Figure
 
 _WIDE = 520
@@ -12,11 +14,11 @@ _WEIGHTS_TOP, _WEIGHTS_BOTTOM = 44, 150
 _TILES_TOP = 168
 _SLOPE_ZERO, _SLOPE_REACH = 290, 21
 _PICTURE, _PICTURE_PITCH = 104, 118
-_EVENTS = {"entered": "enters", "left": "leaves"}
+_EVENTS = {"entered": message("enters"), "left": message("leaves")}
 _CONDITIONS = (
-    "No weight is negative.",
-    "Each positive weight has slope 0.",
-    "No weight at zero has a negative slope.",
+    message("No weight is negative."),
+    message("Each positive weight has slope 0."),
+    message("No weight at zero has a negative slope."),
 )
 
 
@@ -31,36 +33,42 @@ def figure(W: Floats, moves: Trace, column: int) -> Figure:
     size = min(pitch - 6, 42)
     left = svg.panel(
         _WIDE,
-        "The weights and the slopes of the error",
+        say("The weights and the slopes of the error"),
         basis.definition,
         svg.slot("variables"),
-        svg.text(0, 14, "*Weights*, h"),
+        svg.text(0, 14, say("*Weights*, h")),
         svg.rect((168, 3, 13, 13), "lane passive"),
-        svg.text(186, 14, "passive: free to change", "small"),
+        svg.text(186, 14, say("passive: free to change"), "small"),
         svg.rect((340, 3, 13, 13), "trial"),
-        svg.text(358, 14, "least squares on that set", "small"),
+        svg.text(358, 14, say("least squares on that set"), "small"),
         *(
             basis.tiles((i + 0.5) * pitch - size / 2, _TILES_TOP + (42 - size) / 2, size, 0, i)
             for i in range(k)
         ),
-        svg.text(0, 249, "*Slope* of the error as each weight grows"),
+        svg.text(0, 249, say("*Slope* of the error as each weight grows")),
         svg.rect((340, 238, 13, 13), "slope downhill"),
-        svg.text(358, 249, "growing would help", "small"),
+        svg.text(358, 249, say("growing would help"), "small"),
         svg.line([(0, _SLOPE_ZERO), (_WIDE, _SLOPE_ZERO)], "axis"),
     )
-    titles = f"Picture {column}, *a*", "Rebuilt, *Wh*", "Residual, *a − Wh*"
+    titles = (
+        say("Picture {number}, *a*", number=column),
+        say("Rebuilt, *Wh*"),
+        say("Residual, *a − Wh*"),
+    )
     right = svg.panel(
         360,
-        "The picture, its fit and the optimality conditions",
+        say("The picture, its fit and the optimality conditions"),
         shown.definition,
         *(
             svg.text(12 + i * _PICTURE_PITCH + _PICTURE / 2, 14, title, "middle")
             for i, title in enumerate(titles)
         ),
         shown.tiles(12, 24, _PICTURE, 2, 0),
-        svg.text(352, 144, "Blue is ink that is missing; orange is too much.", "end small faint"),
-        svg.text(12, 249, "*Optimality conditions*"),
-        *(svg.text(36, 274 + 23 * i, words) for i, words in enumerate(_CONDITIONS)),
+        svg.text(
+            352, 144, say("Blue is ink that is missing; orange is too much."), "end small faint"
+        ),
+        svg.text(12, 249, say("*Optimality conditions*")),
+        *(svg.text(36, 274 + 23 * i, translate(words)) for i, words in enumerate(_CONDITIONS)),
         svg.slot("fit"),
     )
     errors, conditions = moves.squared_errors, moves.conditions
@@ -75,7 +83,7 @@ def figure(W: Floats, moves: Trace, column: int) -> Figure:
             "variables": _variables(moves, move),
             "fit": shown.tiles(12 + _PICTURE_PITCH, 24, _PICTURE, 0, move)
             + shown.tiles(12 + 2 * _PICTURE_PITCH, 24, _PICTURE, 1, move)
-            + svg.text(12, 178, f"*Squared error*, ‖a − Wh‖² = {errors[move]:.3f}")
+            + svg.text(12, 178, say("*Squared error*, ‖a − Wh‖² = {error:.3f}", error=errors[move]))
             + svg.rect((12, 188, 340, 14), "lane")
             + svg.rect((12, 188, 340 * errors[move] / (errors[0] or 1), 14), "error")
             + "".join(marks),
@@ -98,7 +106,7 @@ def _variables(moves: Trace, move: int) -> str:
         middle, width = (i + 0.5) * pitch, min(0.5 * pitch, 30)
         event = "left" if left[i] else "entered" if entered[i] else ""
         lane = "passive" if moves.passive[move, i] and not left[i] else ""
-        label = f"*{i + 1}*" + (f" {_EVENTS[event]}" if event and k <= 11 else "")
+        label = f"*{i + 1}*" + (f" {translate(_EVENTS[event])}" if event and k <= 11 else "")
         slope = slopes[i] * steepness
         downhill = "downhill" if slopes[i] < 0 else ""
         slope_y = _SLOPE_ZERO - slope + (13 if slope < 0 else -4)
@@ -140,50 +148,70 @@ def _what_happened(moves: Trace, move: int) -> str:
     entered, left = moves.entered[move], moves.left[move]
     if move == 0:
         if not moves.x[0].any():
-            return (
+            return say(
                 "Every weight starts in the <b>active set</b>, which means that it is held at "
                 "zero. The <b>passive set</b>, whose weights are free to change, is empty."
             )
-        return (
-            "The first guess is the weights of the picture before. The positive ones are free to "
-            "change, and form the <b>passive set</b>. The rest are held at zero: the <b>active "
-            "set</b>."
+        return say(
+            "The first guess is the weights of the picture before. The positive ones are free "
+            "to change, and form the <b>passive set</b>. The rest are held at zero: the "
+            "<b>active set</b>."
         )
-    words = ""
-    if entered.any():
-        words = _about(
-            entered,
-            "<b>Weight {} enters</b> the passive set. ",
-            "<b>Weights {} enter</b> the passive set. ",
+    words = []
+    if entered.sum() == 1:
+        words.append(say("<b>Weight {weight} enters</b> the passive set.", weight=_listed(entered)))
+    elif entered.any():
+        words.append(
+            say("<b>Weights {weights} enter</b> the passive set.", weights=_listed(entered))
         )
     if not (moves.trial[move] < 0).any():
-        return words + "Least squares on the passive set gives no negative weight, so h takes it."
-    words += (
-        "Least squares on the passive set (dashed) asks for a negative weight. So h moves toward "
-        "that answer only as far as it can without going below zero. "
+        words.append(
+            say("Least squares on the passive set gives no negative weight, so h takes it.")
+        )
+        return " ".join(words)
+    words.append(
+        say(
+            "Least squares on the passive set (dashed) asks for a negative weight. So h moves "
+            "toward that answer only as far as it can without going below zero."
+        )
     )
-    return words + _about(
-        left,
-        "<b>Weight {} blocks the way at zero, and leaves</b> the passive set.",
-        "<b>Weights {} block the way at zero, and leave</b> the passive set.",
-    )
+    if left.sum() == 1:
+        words.append(
+            say(
+                "<b>Weight {weight} blocks the way at zero, and leaves</b> the passive set.",
+                weight=_listed(left),
+            )
+        )
+    else:
+        words.append(
+            say(
+                "<b>Weights {weights} block the way at zero, and leave</b> the passive set.",
+                weights=_listed(left),
+            )
+        )
+    return " ".join(words)
 
 
 def _what_follows(moves: Trace, move: int) -> str:
     if move == len(moves.x) - 1:
-        return "<b>All three conditions hold</b>, so no other non-negative weights do better."
+        return say("<b>All three conditions hold</b>, so no other non-negative weights do better.")
     if move == 0 and moves.x[0].any():
-        return "Step forward to solve for the passive ones."
+        return say("Step forward to solve for the passive ones.")
     entering = moves.entered[move + 1]
     if not entering.any():
-        return "The next move solves for those that remain."
-    return _about(
-        entering,
-        "Of those at zero, weight {} has the most negative slope, so it enters next.",
-        "Weights {} have negative slopes, so they enter next.",
+        return say("The next move solves for those that remain.")
+    if entering.sum() == 1:
+        return say(
+            "Of those at zero, weight {weight} has the most negative slope, so it enters next.",
+            weight=_listed(entering),
+        )
+    return say(
+        "Weights {weights} have negative slopes, so they enter next.", weights=_listed(entering)
     )
 
 
-def _about(variables: Bools, one: str, several: str) -> str:
+def _listed(variables: Bools) -> str:
     *others, last = (str(i + 1) for i in np.flatnonzero(variables))
-    return several.format(f"{', '.join(others)} and {last}") if others else one.format(last)
+    if not others:
+        return last
+    return message("{others} and {last}", others=joined(others, message(", ")), last=last)

@@ -5,6 +5,7 @@ import math
 from engine.arrays import Floats
 from engine.digits.anls_steps import HalfSteps
 from pages.parts.anls import svg
+from pages.parts.language import say
 from pages.parts.ui.stepper import Figure
 
 _LEFT, _WIDE = 8, 464
@@ -24,18 +25,18 @@ def figure(steps: HalfSteps) -> Figure:
     size = min(_TILE, _WIDE / (k * 17 - 1) * 16)
     left = svg.panel(
         480,
-        "W, H and the pictures that they rebuild",
+        say("W, H and the pictures that they rebuild"),
         basis.definition + weights.definition + rebuilt.definition,
         svg.slot("factors"),
-        svg.text(_LEFT, 20, f"*W*, the {k} basis images"),
-        svg.text(_LEFT, 104, f"*H*, their weights in each of the {n} pictures"),
-        svg.text(_LEFT, 203, f"*WH*, the first {_SHOWN} pictures rebuilt"),
-        svg.text(_LEFT, 274, "*A*, the pictures themselves"),
+        svg.text(_LEFT, 20, say("*W*, the {k} basis images", k=k)),
+        svg.text(_LEFT, 104, say("*H*, their weights in each of the {n} pictures", n=n)),
+        svg.text(_LEFT, 203, say("*WH*, the first {shown} pictures rebuilt", shown=_SHOWN)),
+        svg.text(_LEFT, 274, say("*A*, the pictures themselves")),
         rebuilt.tiles(_LEFT, 281, _TILE, count, 0, _SHOWN),
     )
     chart = _Chart(steps.errors)
     right = svg.panel(
-        400, "The error after each half-step", chart.frame(), svg.slot("error"), chart.target()
+        400, say("The error after each half-step"), chart.frame(), svg.slot("error"), chart.target()
     )
 
     def frame(step: int) -> dict[str, str]:
@@ -63,39 +64,49 @@ def _solved(step: int) -> str:
 
 def _state(factor: str, solved: str) -> tuple[str, str]:
     if factor == solved:
-        return "*just solved*", f"end {factor}"
-    return "held fixed" if solved else "random", "end faint"
+        return say("*just solved*"), f"end {factor}"
+    return say("held fixed") if solved else say("random"), "end faint"
 
 
 def _words(steps: HalfSteps, step: int) -> str:
     if step == 0:
-        return (
-            "W and H start as random numbers, so WH is noise. Finding both at once is hard, but "
-            "with either one held fixed, the other is a least squares problem. <b>Step forward</b> "
-            "to solve for H."
+        return say(
+            "W and H start as random numbers, so WH is noise. Finding both at once is hard, "
+            "but with either one held fixed, the other is a least squares problem. <b>Step "
+            "forward</b> to solve for H."
         )
     (m, n), (before, after) = steps.A.shape, steps.errors[step - 1 : step + 1]
     if step % 2:
-        move = (
-            f"<b>Hold W fixed and solve for H.</b> Each of the {n} pictures gets its best "
-            "non-negative weights for these basis images."
+        move = say(
+            "<b>Hold W fixed and solve for H.</b> Each of the {n} pictures gets its best "
+            "non-negative weights for these basis images.",
+            n=n,
         )
     else:
-        move = (
-            f"<b>Hold H fixed and solve for W.</b> Each of the {m} pixels gets its best "
-            "non-negative value in every basis image."
+        move = say(
+            "<b>Hold H fixed and solve for W.</b> Each of the {m} pixels gets its best "
+            "non-negative value in every basis image.",
+            m=m,
         )
     if steps.restarted(step):
-        move += (
-            " First, any row of H that was all zeros got new values, so that no image is wasted."
+        outcome = say(
+            "First, any row of H that was all zeros got new values, so that no image is "
+            "wasted. The error falls from {before:.2%} to {after:.2%}.",
+            before=before,
+            after=after,
         )
-        return f"{move} The error falls from {before:.2%} to {after:.2%}."
-    if f"{before:.2%}" == f"{after:.2%}":
-        return f"{move} The error stays at {after:.2%}: neither factor has much left to gain."
-    return (
-        f"{move} The error falls from {before:.2%} to {after:.2%}. It cannot rise, because the "
-        "old factor was one of the candidates."
-    )
+    elif f"{before:.2%}" == f"{after:.2%}":
+        outcome = say(
+            "The error stays at {after:.2%}: neither factor has much left to gain.", after=after
+        )
+    else:
+        outcome = say(
+            "The error falls from {before:.2%} to {after:.2%}. It cannot rise, because the "
+            "old factor was one of the candidates.",
+            before=before,
+            after=after,
+        )
+    return f"{move} {outcome}"
 
 
 class _Chart:
@@ -112,7 +123,7 @@ class _Chart:
 
     def frame(self) -> str:
         left, top, width, height = _PLOT
-        parts = [svg.text(8, 20, "*Error*, ‖A − WH‖ / ‖A‖")]
+        parts = [svg.text(8, 20, say("*Error*, ‖A − WH‖ / ‖A‖"))]
         for fifth in range(self.fifths + 1):
             y = top + height * (1 - fifth / self.fifths)
             parts.append(svg.line([(left, y), (left + width, y)], "grid"))
@@ -121,10 +132,13 @@ class _Chart:
             parts.append(
                 svg.text(self.points[step][0], top + height + 17, str(step), "middle small faint")
             )
-        parts.append(svg.text(left + width / 2, top + height + 37, "Half-step", "middle faint"))
+        parts.append(
+            svg.text(left + width / 2, top + height + 37, say("Half-step"), "middle faint")
+        )
         for x, factor in ((210, "h"), (305, "w")):
             parts.append(
-                svg.dot(x, 16, 4, factor) + svg.text(x + 8, 20, f"{factor.upper()} solved", "small")
+                svg.dot(x, 16, 4, factor)
+                + svg.text(x + 8, 20, say("{factor} solved", factor=factor.upper()), "small")
             )
         return "".join(parts) + svg.line(self.points, "curve ahead")
 

@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.nnls.sharing import REPEATS, Sharing, Way
 from pages.parts.anls import svg
+from pages.parts.language import say
 from pages.parts.ui.stepper import Figure
 
 _WIDE = 490
@@ -16,10 +17,13 @@ _BAR_LEFT, _BAR_WIDTH = 104, 200
 def figure(W: Floats, pictures: Floats, sharing: Sharing) -> Figure:
     """`pictures` holds the right-hand sides that were solved, one a column."""
     n, groups = pictures.shape[1], len(sharing.groups)
-    words = (
-        "To solve its normal equation, a move factorises the passive part of WᵀW into triangular "
-        f"matrices. That work does not depend on the picture. These <b>{n:,} columns end on "
-        f"{groups:,} different passive sets</b>, and each group can share one factorisation."
+    words = say(
+        "To solve its normal equation, a move factorises the passive part of WᵀW into "
+        "triangular matrices. That work does not depend on the picture. These <b>{n:,} "
+        "columns end on {groups:,} different passive sets</b>, and each group can share "
+        "one factorisation.",
+        n=n,
+        groups=groups,
     )
     return Figure(svg.layout(_sets(W, pictures, sharing), _costs(sharing)), [{"words": words}])
 
@@ -29,23 +33,32 @@ def verdict(sharing: Sharing) -> str:
     alone, grouped = sharing.in_turn, sharing.grouped
     saved = alone.factorisations - grouped.factorisations
     words = [
-        f"Counting every move, grouping saves **{saved:,} of {alone.factorisations:,} "
-        "factorisations**.",
-        _compared(grouped, alone, "one column at a time"),
-        _compared(grouped, sharing.side_by_side, "side by side without groups"),
+        say(
+            "Counting every move, grouping saves **{saved:,} of {total:,} factorisations**.",
+            saved=saved,
+            total=alone.factorisations,
+        ),
+        _compared(grouped, alone, say("one column at a time")),
+        _compared(grouped, sharing.side_by_side, say("side by side without groups")),
     ]
     if (grouped.speed_up(alone) or 1) > 1 >= (grouped.speed_up(sharing.side_by_side) or 1):
-        words.append("So here the time is won by working side by side, more than by the groups.")
+        words.append(
+            say("So here the time is won by working side by side, more than by the groups.")
+        )
     return " ".join(words)
 
 
 def _compared(ours: Way, other: Way, name: str) -> str:
     ratio = ours.speed_up(other)
     if ratio is None:
-        return f"Against {name}, the lab's time is **too close to call**."
+        return say("Against {way}, the lab's time is **too close to call**.", way=name)
     if ratio > 1:
-        return f"The lab's way is **{ratio:.1f} times as fast** as {name}."
-    return f"The lab's way takes **{1 / ratio:.1f} times as long** as {name}."
+        return say(
+            "The lab's way is **{ratio:.1f} times as fast** as {way}.", ratio=ratio, way=name
+        )
+    return say(
+        "The lab's way takes **{ratio:.1f} times as long** as {way}.", ratio=1 / ratio, way=name
+    )
 
 
 def _sets(W: Floats, pictures: Floats, sharing: Sharing) -> str:
@@ -58,14 +71,16 @@ def _sets(W: Floats, pictures: Floats, sharing: Sharing) -> str:
     pitch = min(_SETS_WIDTH / k, _ROW)
     parts = [
         patterns.definition + basis.definition + examples.definition,
-        svg.text(0, 14, "*The passive sets*, one a column. A light cell is a positive weight."),
+        svg.text(
+            0, 14, say("*The passive sets*, one a column. A light cell is a positive weight.")
+        ),
         patterns.part((0, 21, _WIDE, 40), (0, 0, n, k)),
-        svg.text(0, 81, "*The same columns*, sorted into groups"),
+        svg.text(0, 81, say("*The same columns*, sorted into groups")),
         patterns.part((0, 88, _WIDE, 40), (0, k, n, k)),
-        svg.text(0, 149, "*The largest groups*"),
+        svg.text(0, 149, say("*The largest groups*")),
         *(basis.tiles(i * pitch + 1, 182 - pitch, pitch - 2, 0, i) for i in range(k)),
-        svg.text(298, 176, "Columns", "end small faint"),
-        svg.text(312, 176, "Some of their pictures", "small faint"),
+        svg.text(298, 176, say("Columns"), "end small faint"),
+        svg.text(312, 176, say("Some of their pictures"), "small faint"),
     ]
     for row, group in enumerate(largest):
         top = 185 + row * _ROW
@@ -81,18 +96,26 @@ def _sets(W: Floats, pictures: Floats, sharing: Sharing) -> str:
         ]
         parts.append(svg.text(298, top + 19, f"*{len(group):,}*", "end"))
         parts.append(examples.tiles(312, top + 1.5, _ROW - 3, row, 0, _EXAMPLES))
-    return svg.panel(_WIDE, "The columns grouped by passive set", *parts)
+    return svg.panel(_WIDE, say("The columns grouped by passive set"), *parts)
 
 
 def _costs(sharing: Sharing) -> str:
     ways: list[tuple[str, str, Way]] = [
         (
-            "One column at a time",
-            "Each column is set up and factorised on its own.",
+            say("One column at a time"),
+            say("Each column is set up and factorised on its own."),
             sharing.in_turn,
         ),
-        ("Side by side", "One processor instruction serves several columns.", sharing.side_by_side),
-        ("Side by side, in groups", "This is how the lab solves a half-step.", sharing.grouped),
+        (
+            say("Side by side"),
+            say("One processor instruction serves several columns."),
+            sharing.side_by_side,
+        ),
+        (
+            say("Side by side, in groups"),
+            say("This is how the lab solves a half-step."),
+            sharing.grouped,
+        ),
     ]
     most = max(way.factorisations for *_, way in ways)
     longest = max(way.median for *_, way in ways)
@@ -106,12 +129,12 @@ def _costs(sharing: Sharing) -> str:
         for y, label, share, value, kind in (
             (
                 top + 41,
-                "Factorisations",
+                say("Factorisations"),
                 way.factorisations / most,
                 f"{way.factorisations:,}",
                 "weight",
             ),
-            (top + 63, "Time", way.median / longest, f"{way.median * 1e6:,.0f} µs", "error"),
+            (top + 63, say("Time"), way.median / longest, f"{way.median * 1e6:,.0f} µs", "error"),
         ):
             parts += [
                 svg.text(14, y + 12, label, "small"),
@@ -122,8 +145,8 @@ def _costs(sharing: Sharing) -> str:
         svg.text(
             14,
             320,
-            f"Each time is the median of {REPEATS} runs, in millionths of a second.",
+            say("Each time is the median of {runs} runs, in millionths of a second.", runs=REPEATS),
             "small faint",
         )
     )
-    return svg.panel(390, "Factorisations and time, with and without groups", *parts)
+    return svg.panel(390, say("Factorisations and time, with and without groups"), *parts)

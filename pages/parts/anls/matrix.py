@@ -3,6 +3,7 @@
 from engine.digits.anls_steps import HalfSteps
 from engine.digits.normalise import SIDE
 from pages.parts.anls import svg
+from pages.parts.language import say
 from pages.parts.ui.stepper import Figure
 
 _TOP, _TALL = 34, 288  # of A, W and the unrolled column
@@ -19,14 +20,14 @@ def figure(steps: HalfSteps) -> Figure:
     A, W, H = steps.A, steps.W[-1], steps.H[-1]
     (m, n), k = A.shape, len(H)
     originals = svg.Sprites.of_pictures("originals", [A.T])
-    rebuilt = svg.Sprites.of_pictures("rebuilt", [steps.rebuilt(-1).T])
+    rebuilt = svg.Sprites.of_pictures(say("rebuilt"), [steps.rebuilt(-1).T])
     basis = svg.Sprites.of_pictures("basis", [W.T], peaks=True)
     a, w = svg.Sprites.of_matrix("a", A), svg.Sprites.of_matrix("w", svg.by_peaks(W, 0))
     h = svg.Sprites.of_matrix("h", svg.by_peaks(H))
     places = _places(k)
     left = svg.panel(
         440,
-        "A picture unrolled into a column of A",
+        say("A picture unrolled into a column of A"),
         originals.definition + a.definition,
         f'<defs><g id="anls-picture">{svg.slot("picture")}</g></defs>',
         _unrolling(),
@@ -37,7 +38,7 @@ def figure(steps: HalfSteps) -> Figure:
     )
     right = svg.panel(
         444,
-        "A as the product of W and H",
+        say("A as the product of W and H"),
         rebuilt.definition + basis.definition + w.definition + h.definition,
         svg.text(12, _TOP + _TALL / 2 + 8, "≈", "sign"),
         svg.text(69, 22, f"*W*, {m} × {k}", "middle"),
@@ -45,10 +46,12 @@ def figure(steps: HalfSteps) -> Figure:
         svg.text(122, _TOP + 39, "×", "sign"),
         svg.text(290, 22, f"*H*, {k} × {n}", "middle"),
         h.part(_H),
-        svg.text(140, _SUM_TOP - 10, "W's columns, rolled up, each times its weight:", "faint"),
+        svg.text(
+            140, _SUM_TOP - 10, say("W's columns, rolled up, each times its weight:"), "faint"
+        ),
         *(basis.tiles(x, y, size, 0, i) for i, (x, y, size) in enumerate(places)),
         svg.text(358, _SUM_TOP + 62, "=", "sign"),
-        svg.text(407, _SUM_TOP + 103, "rebuilt", "middle faint"),
+        svg.text(407, _SUM_TOP + 103, say("rebuilt"), "middle faint"),
         svg.slot("sum"),
         svg.rect(_H, "target", "data-scrub"),
     )
@@ -60,12 +63,15 @@ def figure(steps: HalfSteps) -> Figure:
             for weight, (x, y, size) in zip(H[:, j], places, strict=True)
         ]
         return {
-            "words": f"Picture {j + 1} unrolls, row by row, into <b>column {j + 1} of A</b>. Each "
-            f"column of <b>W</b> is a basis image. <b>Column {j + 1} of H</b> says how much of "
-            "each to add: no weight is negative, and some may be exactly zero.",
+            "words": say(
+                "Picture {number} unrolls, row by row, into <b>column {number} of A</b>. Each "
+                "column of <b>W</b> is a basis image. <b>Column {number} of H</b> says how much "
+                "of each to add: no weight is negative, and some may be exactly zero.",
+                number=j + 1,
+            ),
             "picture": originals.tiles(0, 0, SIDE, 0, j),
             "in-a": _marked(_A, j, n)
-            + svg.text(64, _PICTURE_TOP - 10, f"Picture {j + 1}", "middle"),
+            + svg.text(64, _PICTURE_TOP - 10, say("Picture {number}", number=j + 1), "middle"),
             "sum": _marked(_H, j, n)
             + "".join(weights)
             + rebuilt.tiles(374, _SUM_TOP + 21, 66, 0, j),
@@ -93,9 +99,9 @@ def _unrolling() -> str:
             f"{svg.crop('anls-picture', (0, 0, SIDE, 1), (0, row, SIDE, 1))}</g>"
         )
     return "".join(parts + rows) + (
-        svg.text(_COLUMN_LEFT + 7, 22, f"{SIDE * SIDE} pixels", "middle")
+        svg.text(_COLUMN_LEFT + 7, 22, say("{pixels} pixels", pixels=SIDE * SIDE), "middle")
         + svg.text(218, _TOP + _TALL / 2 + 6, "→", "middle faint")
-        + svg.text(64, _PICTURE_TOP + side + 20, "Unroll it again", "middle link")
+        + svg.text(64, _PICTURE_TOP + side + 20, say("Unroll it again"), "middle link")
         + svg.rect((0, _PICTURE_TOP, side, side + 28), "target", "data-replay")
     )
 

@@ -2,52 +2,66 @@
 
 from engine.digits.anls_steps import COLUMNS, HALF_STEPS, MAX_K
 from engine.digits.paper import PAPER_K
+from engine.messages import message
 from pages.parts.inputs.digit_settings import DATASET, DIGIT
 from pages.parts.ui.settings import Choice, Number, Steps
 
 TAB = Choice(
     "stage",
-    "Tab",
+    message("Tab"),
     "matrix",
     "",
     {
-        "matrix": "Matrix",
-        "half-steps": "Half-steps",
-        "active-set": "Active set",
-        "groups": "Groups",
+        "matrix": message("Matrix"),
+        "half-steps": message("Half-steps"),
+        "active-set": message("Active set"),
+        "groups": message("Groups"),
     },
 )
 # Not the other screens' k: every basis image is drawn here, so there can be fewer.
-K = Number("k", "Basis images, k", PAPER_K, "Each picture is rebuilt from k images.", 2, MAX_K)
-HALF = Number("half", "Half-step", 0, "", 0, HALF_STEPS)
+K = Number(
+    "k",
+    message("Basis images, k"),
+    PAPER_K,
+    message("Each picture is rebuilt from k images."),
+    2,
+    MAX_K,
+)
+HALF = Number("half", message("Half-step"), 0, "", 0, HALF_STEPS)
 COLUMN: Steps[int | None] = Steps(
     "column",
-    "Column",
+    message("Column"),
     None,
-    "The picture to solve for. Auto picks one where a weight leaves and another enters.",
+    message("The picture to solve for. Auto picks one where a weight leaves and another enters."),
     [None, *range(1, COLUMNS + 1)],
 )
-MOVE = Number("move", "Move", 0, "", 0, 999)  # any move past the last shows the last
+MOVE = Number("move", message("Move"), 0, "", 0, 999)  # any move past the last shows the last
 BEGIN = Choice(
     "begin",
-    "Start from",
+    message("Start from"),
     "guess",
-    "The guess is the answer for the picture before this one. Any start ends on the same weights.",
-    {"guess": "A guess", "zero": "Zero"},
+    message(
+        "The guess is the answer for the picture before this one. Any start ends on the "
+        "same weights."
+    ),
+    {"guess": message("A guess"), "zero": message("Zero")},
 )
 ENTER = Choice(
     "enter",
-    "Weights that enter at once",
+    message("Weights that enter at once"),
     "one",
-    "Lawson and Hanson admit only the weight with the steepest slope. When it factorises, the lab "
-    "admits every weight whose slope is negative, which usually takes fewer moves.",
-    {"one": "One", "all": "All"},
+    message(
+        "Lawson and Hanson admit only the weight with the steepest slope. When it "
+        "factorises, the lab admits every weight whose slope is negative, which usually "
+        "takes fewer moves."
+    ),
+    {"one": message("One"), "all": message("All")},
 )
 GROUPED = Steps(
     "columns",
-    "Columns to solve",
+    message("Columns to solve"),
     1000,
-    "More pictures of the digit, all rebuilt from the same basis images.",
+    message("More pictures of the digit, all rebuilt from the same basis images."),
     [COLUMNS, 300, 1000, 1500],
 )
 ALL = (DATASET, DIGIT, K, TAB, HALF, COLUMN, MOVE, BEGIN, ENTER, GROUPED)

@@ -9,6 +9,7 @@ from engine.digits.paper import as_ink, example_pixels
 from pages.parts.basis import settings
 from pages.parts.basis.experiment import Experiment
 from pages.parts.inputs import picture_source
+from pages.parts.language import say
 from pages.parts.ui import controls, pictures
 
 _STRIP = 12
@@ -30,12 +31,17 @@ def show(chosen: Experiment) -> None:
     with right:
         pictures.show(
             pictures.sheet([[now.parts[-1], now.picture, as_ink(picture)]], shape=chosen.shape),
-            f"The latest part, the sum so far and the {source.thing}",
+            say("The latest part, the sum so far and the {thing}", thing=source.thing),
             170,
             columns=[
-                f"part {count} of {len(steps)}\nweight {now.weights[-1]:.2f}",
-                f"the sum so far\nresidual {now.residual:.2f}",
-                f"the {source.thing}",
+                say(
+                    "part {part} of {parts}\nweight {weight:.2f}",
+                    part=count,
+                    parts=len(steps),
+                    weight=now.weights[-1],
+                ),
+                say("the sum so far\nresidual {residual:.2f}", residual=now.residual),
+                say("the {thing}", thing=source.thing),
             ],
         )
         first = max(count - _STRIP, 0)
@@ -44,8 +50,8 @@ def show(chosen: Experiment) -> None:
             pictures.sheet(
                 [[s.parts[-1] for s in strip], [s.picture for s in strip]], shape=chosen.shape
             ),
-            "Each weighted part, and the running sum",
+            say("Each weighted part, and the running sum"),
             120,
-            rows=["part", "sum"],
+            rows=[say("part"), say("sum")],
             columns=[f"{step.weights[-1]:.2f}" for step in strip],
         )

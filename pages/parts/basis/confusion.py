@@ -6,6 +6,7 @@ import math
 from engine.digits.evaluation import Evaluation
 from pages.parts.basis import settings
 from pages.parts.inputs.picture_source import Source
+from pages.parts.language import say
 from pages.parts.ui import address, charts, controls, picker
 from pages.parts.ui.settings import Setting
 
@@ -65,7 +66,12 @@ class _Cells:
         value = settings.CELL.default if is_open else f"{truth}{settings.BETWEEN}{answer}"
         style = f' style="background:{colour}"' if count else ""
         words = "" if not count else self.share(rate) if self._as_rates else count
-        about = f"{count:,} of {self.names[truth]} read as {self.names[answer]}"
+        about = say(
+            "{count:,} of {truth} read as {answer}",
+            count=count,
+            truth=self.names[truth],
+            answer=self.names[answer],
+        )
         return (
             f'<button value="{value}" title="{about}" aria-label="{about}" '
             f'aria-pressed="{str(is_open).lower()}"{style}>{words}{after}</button>'
@@ -90,10 +96,14 @@ def _matrix(cells: _Cells) -> str:
     look = (
         " tight" * is_tight + " named" * has_long_names + " turned" * (is_tight or has_long_names)
     )
+    caption = say(
+        "Each row is a true {group}, and each column what it was read as", group=source.group
+    )
+    recall, precision = say("recall"), say("prec. %")
     return (
-        f'<table class="confusion{look}"><caption>Each row is a true {source.group}, and each '
-        f"column what it was read as</caption><thead><tr><td></td>{top}<td>recall<br>%</td></tr>"
-        f"</thead><tbody>{rows}</tbody><tfoot><tr><td>prec. %</td>{precisions}</tr></tfoot></table>"
+        f'<table class="confusion{look}"><caption>{caption}</caption>'
+        f"<thead><tr><td></td>{top}<td>{recall}<br>%</td></tr></thead><tbody>{rows}</tbody>"
+        f"<tfoot><tr><td>{precision}</td>{precisions}</tr></tfoot></table>"
     )
 
 
@@ -102,7 +112,9 @@ def _list(cells: _Cells) -> str:
     rows = []
     for truth in recall.argsort(kind="stable").tolist():
         wrong = "".join(
-            cells.button(truth, answer, f" as <bdi>{cells.names[answer]}</bdi>")
+            cells.button(
+                truth, answer, " " + say("as {name}", name=f"<bdi>{cells.names[answer]}</bdi>")
+            )
             for answer in counts[truth].nonzero()[0].tolist()
             if answer != truth
         )
@@ -110,9 +122,15 @@ def _list(cells: _Cells) -> str:
             f'<tr><th dir="auto">{cells.names[truth]}</th><td>{cells.button(truth, truth)}</td>'
             f"<td>{cells.share(recall[truth])}</td><td>{wrong}</td></tr>"
         )
+    caption = say(
+        "All {classes} classes, the least well read first; Download has the whole matrix",
+        classes=len(rows),
+    )
+    heads = "".join(
+        f"<td>{head}</td>" for head in ("", say("right"), say("recall %"), say("misread"))
+    )
     return (
-        f'<div class="misreadings" tabindex="0"><table class="confusion named"><caption>All '
-        f"{len(rows)} classes, the least well read first; Download has the whole matrix</caption>"
-        "<thead><tr><td></td><td>right</td><td>recall %</td><td>misread</td></tr></thead>"
+        '<div class="misreadings" tabindex="0"><table class="confusion named">'
+        f"<caption>{caption}</caption><thead><tr>{heads}</tr></thead>"
         f"<tbody>{''.join(rows)}</tbody></table></div>"
     )

@@ -8,6 +8,7 @@ from engine.data.export import csv_bytes, npz_bytes
 from engine.digits.datasets import DATASETS
 from pages.parts.basis import sheet
 from pages.parts.basis.experiment import Experiment
+from pages.parts.language import say
 from pages.parts.ui import pictures
 
 _MOST_ZOOM = 6
@@ -37,23 +38,27 @@ def show(chosen: Experiment) -> None:
     last, pixels = len(classes) - 1, math.prod(chosen.shape)
     files = (
         (
-            "Basis sheet",
+            say("Basis sheet"),
             "basis.png",
             picture,
-            "All the basis images as one picture.",
+            say("All the basis images as one picture."),
         ),
         (
-            "Factors",
+            say("Factors"),
             "factors.npz",
             factors,
-            f"For `numpy.load`: W0 to W{last} ({pixels} × k) and H0 to H{last} (k × examples), "
-            "in the order of the confusion matrix.",
+            say(
+                "For `numpy.load`: W0 to W{last} ({pixels} × k) and H0 to H{last} (k × examples), "
+                "in the order of the confusion matrix.",
+                last=last,
+                pixels=pixels,
+            ),
         ),
         (
-            "Confusion matrix",
+            say("Confusion matrix"),
             "confusion.csv",
             matrix,
-            f"Counts, with one true {source.group} a row.",
+            say("Counts, with one true {group} a row.", group=source.group),
         ),
     )
     for column, (label, name, make, about) in zip(st.columns(3), files, strict=True):
@@ -67,4 +72,10 @@ def show(chosen: Experiment) -> None:
         )
         column.caption(about)
     if isinstance(source.data, str) and not (dataset := DATASETS[source.data]).generated:
-        st.caption(f"These derive from {dataset.title}. Licence: {dataset.licence}.")
+        st.caption(
+            say(
+                "These derive from {title}. Licence: {licence}.",
+                title=dataset.title,
+                licence=dataset.licence,
+            )
+        )

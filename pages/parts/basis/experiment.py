@@ -21,6 +21,7 @@ from engine.digits.paper import (
 from pages.parts.basis import settings
 from pages.parts.inputs import digit_settings, picture_source
 from pages.parts.inputs.picture_source import Source
+from pages.parts.language import say
 from pages.parts.runtime import jobs
 from pages.parts.ui import address, controls
 
@@ -74,7 +75,7 @@ def choose(source: Source) -> Experiment:
         train_size = PAPER_TRAIN_SIZE if sample == "paper" else None
         if sample == "custom":
             train_size = controls.steps(digit_settings.TRAIN_SIZE)
-        with st.expander("More settings"):
+        with st.expander(say("More settings")):
             classifier = "paper" if own else controls.segments(settings.CLASSIFIER)
             solver = controls.menu(digit_settings.SOLVER)
             normalisation = picture_source.choose_normalisation(source)

@@ -5,6 +5,7 @@ import streamlit as st
 from engine.arrays import Floats
 from pages.parts.basis import confusion, inspection, sheet
 from pages.parts.basis.experiment import Experiment
+from pages.parts.language import say
 
 
 def show(chosen: Experiment) -> None:
@@ -17,15 +18,17 @@ def show(chosen: Experiment) -> None:
         else:
             classes, slot = sheet.choose_classes(source), st.empty()
 
-            def draw(bases: Floats, kind: str = "The basis forming") -> None:
+            def draw(bases: Floats, kind: str = "") -> None:
                 with slot:
-                    sheet.show(bases, chosen, classes, kind)
+                    sheet.show(bases, chosen, classes, kind or say("The basis forming"))
 
-            draw(chosen.model(forming=draw).bases, "NMF basis images")
+            draw(chosen.model(forming=draw).bases, say("NMF basis images"))
             if source.own and source.own.training_sizes.min() <= chosen.recipe.k:
                 st.caption(
-                    "A class with no more than k training pictures has those pictures as its "
-                    "basis. Lower k to see them blend."
+                    say(
+                        "A class with no more than k training pictures has those pictures as its basis. "
+                        "Lower k to see them blend."
+                    )
                 )
     with right:
         confusion.show(chosen.answers(), source)

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from engine.messages import message
 from pages.parts.inputs.digit_settings import (
     DATASET,
     DIGIT,
@@ -20,53 +21,62 @@ _DIGIT_CELLS = map(BETWEEN.join, product(DIGIT.options, repeat=2))
 
 TAB = Choice(
     "view",
-    "Tab",
+    message("Tab"),
     "basis-and-confusion",
     "",
     {
-        "basis-and-confusion": "Basis and confusion",
-        "build-a-digit": "Build a digit",
-        "nmf-beside-pca": "NMF beside PCA",
-        "shared-parts": "Shared parts",
-        "classify": "Classify",
-        "download": "Download",
+        "basis-and-confusion": message("Basis and confusion"),
+        "build-a-digit": message("Build a digit"),
+        "nmf-beside-pca": message("NMF beside PCA"),
+        "shared-parts": message("Shared parts"),
+        "classify": message("Classify"),
+        "download": message("Download"),
     },
 )
 SHARED_K = Number(
-    "shared", "Shared basis images", 32, "The more there are, the smaller the parts.", 1, 100
+    "shared",
+    message("Shared basis images"),
+    32,
+    message("The more there are, the smaller the parts."),
+    1,
+    100,
 )
 CLASSIFIER = Choice(
     "classifier",
-    "Classifier",
+    message("Classifier"),
     "paper",
-    "Whose answers fill the confusion matrix. Residual picks the class whose basis leaves the "
-    "least. Best is the model of the Read screen; "
-    "it has parts of its own, and ignores k and the three settings below.",
-    {"paper": "Residual", "best": "Best"},
+    message(
+        "Whose answers fill the confusion matrix. Residual picks the class whose basis "
+        "leaves the least. Best is the model of the Read screen; it has parts of its own, "
+        "and ignores k and the three settings below."
+    ),
+    {"paper": message("Residual"), "best": message("Best")},
 )
 NON_NEGATIVE = Switch(
     "weights",
-    "Non-negative weights",
+    message("Non-negative weights"),
     False,
-    "When classifying, parts are only added. Otherwise they may also be subtracted.",
+    message("When classifying, parts are only added. Otherwise they may also be subtracted."),
 )
 FIGURES = Choice(
     "cells",
-    "Show",
+    message("Show"),
     "counts",
-    "Rates are percentages of each true class. Recall is the share of a class that was found; "
-    "precision is the share of an answer that was right.",
-    {"counts": "Counts", "rates": "Rates"},
+    message(
+        "Rates are percentages of each true class. Recall is the share of a class that "
+        "was found; precision is the share of an answer that was right."
+    ),
+    {"counts": message("Counts"), "rates": message("Rates")},
 )
-CELL = Choice("cell", "Open cell", "none", "", dict.fromkeys(["none", *_DIGIT_CELLS], ""))
+CELL = Choice("cell", message("Open cell"), "none", "", dict.fromkeys(["none", *_DIGIT_CELLS], ""))
 OWN_CELL = Text(CELL.key, CELL.label, CELL.default, "", longest=20)  # held with the upload
-PICKED = Number("pick", "Test picture", 0, "", 0, 10**6)
-EXAMPLE = Number("example", "Example", 1, "Which test picture.", 1, 100)
+PICKED = Number("pick", message("Test picture"), 0, "", 0, 10**6)
+EXAMPLE = Number("example", message("Example"), 1, message("Which test picture."), 1, 100)
 PARTS = Number(
     "parts",
-    "Parts added",
+    message("Parts added"),
     2,
-    "The heaviest come first. Parts with a weight of zero are not counted.",
+    message("The heaviest come first. Parts with a weight of zero are not counted."),
     1,
     K.high,
 )

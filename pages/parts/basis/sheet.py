@@ -3,6 +3,7 @@
 from engine.arrays import Bytes, Floats
 from pages.parts.basis.experiment import Experiment
 from pages.parts.inputs.picture_source import Source
+from pages.parts.language import say
 from pages.parts.ui import controls, pictures
 from pages.parts.ui.settings import Choice
 
@@ -18,10 +19,10 @@ def choose_classes(source: Source) -> slice:
     if len(names) <= _PAGE:
         return slice(None)
     pages = {
-        str(first): f"{names[first]} to {names[first : first + _PAGE][-1]}"
+        str(first): say("{low} to {high}", low=names[first], high=names[first : first + _PAGE][-1])
         for first in range(0, len(names), _PAGE)
     }
-    label = f"Showing {_PAGE} of {len(names)} classes at a time"
+    label = say("Showing {shown} of {classes} classes at a time", shown=_PAGE, classes=len(names))
     first = int(controls.menu(Choice("classes", label, "0", "", pages), source.store))
     return slice(first, first + _PAGE)
 
@@ -37,7 +38,7 @@ def show(
     names, (least, most) = chosen.source.names[classes], _ROW_HEIGHTS
     pictures.show(
         canvas(bases[classes], chosen.shape),
-        f"{kind}, {bases.shape[1]} for each {chosen.source.group}",
+        say("{kind}, {k} for each {group}", kind=kind, k=bases.shape[1], group=chosen.source.group),
         min(max(height, least * len(names)), most * len(names)) if chosen.source.own else height,
         rows=names,
     )

@@ -12,6 +12,7 @@ from engine.nmf import METHODS
 from pages.parts.basis.confusion import percent
 from pages.parts.basis.experiment import Experiment
 from pages.parts.inputs import picture_source
+from pages.parts.language import say, translate
 from pages.parts.runtime import jobs
 from pages.parts.ui import tex
 from pages.parts.ui.heading import Heading
@@ -24,9 +25,12 @@ def method(heading: Heading, chosen: Experiment) -> None:
     heading.method(
         rf"A_c \approx \underset{{{size}}}{{W_c}} H_c, \quad "
         rf"\hat c = \arg\min_c \min_{{{weights}}} \lVert W_c\, y - d \rVert^2",
-        f"**Non-negative matrix factorisation (NMF)** writes the pictures *A* of each {group} *c* "
-        f"as k basis images *W* ≥ 0 times weights *H* ≥ 0. A new picture *d* goes to the {group} "
-        "*ĉ* whose basis rebuilds it best, with weights *y*.",
+        say(
+            "**Non-negative matrix factorisation (NMF)** writes the pictures *A* of each "
+            "{group} *c* as k basis images *W* ≥ 0 times weights *H* ≥ 0. A new picture *d* "
+            "goes to the {group} *ĉ* whose basis rebuilds it best, with weights *y*.",
+            group=group,
+        ),
     )
 
 
@@ -34,27 +38,33 @@ def figures(chosen: Experiment) -> None:
     source, model, result = chosen.source, chosen.model(), chosen.answers()
     low, high = result.interval
     places = 1 if len(result.truth) < 1000 else 2
-    spread = f"95% interval {low:.{places}%} to {high:.{places}%}"
+    spread = say("95% interval {low} to {high}", low=f"{low:.{places}%}", high=f"{high:.{places}%}")
     if chosen.recipe.normalisation == "stretch" and (drawn := _draws(chosen)):
-        spread = f"95% of draws {drawn.low:.1%} to {drawn.high:.1%}"
+        spread = say("95% of draws {low:.1%} to {high:.1%}", low=drawn.low, high=drawn.high)
     columns = st.columns(3)
     columns[0].metric(
-        "Accuracy on held-out pictures" if source.own else f"Accuracy on {source.title}",
+        say("Accuracy on held-out pictures")
+        if source.own
+        else say("Accuracy on {title}", title=source.title),
         f"{percent(result.accuracy, places)}%",
         delta_description=spread,
     )
-    rule = "the best model" if chosen.classifier == "best" else "least residual"
+    rule = say("test {thing}s, by least residual", thing=source.thing)
+    if chosen.classifier == "best":
+        rule = say("test {thing}s, by the best model", thing=source.thing)
     columns[1].metric(
-        "Misread",
-        f"{result.misread:,} of {len(result.truth):,}",
-        delta_description=f"a study reports {PAPER_ACCURACY:.0%} right"
+        say("Misread"),
+        say("{count:,} of {total:,}", count=result.misread, total=len(result.truth)),
+        delta_description=say("a study reports {share:.0%} right", share=PAPER_ACCURACY)
         if chosen.is_the_reported_experiment
-        else f"test {source.thing}s, by {rule}",
+        else rule,
     )
     columns[2].metric(
-        "Reconstruction error",
+        say("Reconstruction error"),
         f"{model.error:.1%}",
-        delta_description=f"‖A − WH‖ / ‖A‖ on {model.examples:,} {source.thing}s",
+        delta_description=say(
+            "‖A − WH‖ / ‖A‖ on {examples:,} {thing}s", examples=model.examples, thing=source.thing
+        ),
     )
 
 
@@ -62,16 +72,31 @@ def footnote(chosen: Experiment) -> None:
     """The solver, the spread over draws, and where the reported accuracy comes from."""
     recipe = chosen.recipe
     solver = METHODS[recipe.solver()]
-    credit = " (Kim and Park)" * (recipe.solver() in ("anls", "bpp"))
-    words = [f"The solver is {solver.label}: {solver.title}{credit}."]
+    if recipe.solver() in ("anls", "bpp"):
+        words = [
+            say(
+                "The solver is {label}: {title} (Kim and Park).",
+                label=solver.label,
+                title=solver.title,
+            )
+        ]
+    else:
+        words = [say("The solver is {label}: {title}.", label=solver.label, title=solver.title)]
     if drawn := _draws(chosen):
         words.append(
-            f"**The accuracy above is one draw of {drawn.size} test digits.** With "
-            f"{NORMALISATIONS[recipe.normalisation]}, 95% of such draws give this model "
-            f"{drawn.low:.1%} to {drawn.high:.1%}, and the whole test set gives {drawn.whole:.1%}."
+            say(
+                "**The accuracy above is one draw of {size} test digits.** With {way}, 95% of "
+                "such draws give this model {low:.1%} to {high:.1%}, and the whole test set gives "
+                "{whole:.1%}.",
+                size=drawn.size,
+                way=NORMALISATIONS[recipe.normalisation],
+                low=drawn.low,
+                high=drawn.high,
+                whole=drawn.whole,
+            )
         )
     if chosen.is_the_reported_experiment:
-        words.append(picture_source.REPORTED)
+        words.append(translate(picture_source.REPORTED))
     st.caption(" ".join(words))
 
 

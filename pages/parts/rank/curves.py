@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.digits.paper.choose_k import Baselines, Recommendation, Spread, Trial
+from engine.messages import message
+from pages.parts.language import say, translate
 from pages.parts.ui import charts
 
 _UNLISTED = {"hoverinfo": "skip", "showlegend": False}
@@ -19,19 +21,26 @@ def show(
     accuracy: list[charts.Trace] = []
     error: list[charts.Trace] = []
     svd = baselines.svd if baselines else []
-    for name, colour, series in (("NMF", charts.BLUE, trials), ("SVD basis", charts.ORANGE, svd)):
+    for name, colour, series in (
+        ("NMF", charts.BLUE, trials),
+        (say("SVD basis"), charts.ORANGE, svd),
+    ):
         accuracy += _curve(name, colour, {trial.k: trial.accuracy for trial in series})
         error += _curve(name, colour, {trial.k: trial.error for trial in series})
     if baselines:
         accuracy.append(
-            _level("Nearest neighbour", charts.GREEN, "dash", baselines.nearest_neighbour, ranks)
+            _level(
+                say("Nearest neighbour"), charts.GREEN, "dash", baselines.nearest_neighbour, ranks
+            )
         )
-        accuracy.append(_level("Nearest mean", charts.PURPLE, "dot", baselines.nearest_mean, ranks))
+        accuracy.append(
+            _level(say("Nearest mean"), charts.PURPLE, "dot", baselines.nearest_mean, ranks)
+        )
     if advice:
         ring = {"symbol": "circle-open", "size": 18, "color": charts.RED, "line": {"width": 3}}
         at = {"x": [advice.chosen.k], "y": [advice.chosen.accuracy.mean]}
         accuracy.append({"type": "scatter", "mode": "markers", "marker": ring, **at, **_UNLISTED})
-    panels = (("Validation accuracy", accuracy), ("Reconstruction error", error))
+    panels = ((message("Validation accuracy"), accuracy), (message("Reconstruction error"), error))
     for column, (title, traces) in zip(st.columns([5, 3]), panels, strict=True):
         with column:
             charts.show(
@@ -39,8 +48,8 @@ def show(
                 f"{title} against k" if advice else f"{title} after {len(trials)}",
                 340,
                 hovermode="x unified",
-                xaxis=charts.axis("Basis images, k", range=[0, ranks[-1] + 1]),
-                yaxis=charts.axis(title, tickformat=".1~%", hoverformat=".2%"),
+                xaxis=charts.axis(say("Basis images, k"), range=[0, ranks[-1] + 1]),
+                yaxis=charts.axis(translate(title), tickformat=".1~%", hoverformat=".2%"),
             )
 
 

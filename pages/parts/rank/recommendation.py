@@ -15,6 +15,7 @@ from engine.digits.paper.choose_k import (
 )
 from pages.parts.inputs import digit_settings
 from pages.parts.inputs.picture_source import Source
+from pages.parts.language import say
 from pages.parts.rank import curves
 from pages.parts.runtime import jobs
 from pages.parts.ui import address
@@ -27,16 +28,21 @@ def show(study: Study, source: Source, heading: Heading) -> None:
     planned = jobs.compute(plan, study)
     ranks = planned.ranks
     st.caption(
-        f"Each of {study.seeds} seeds holds back {planned.validation_size:,} training "
-        f"{source.thing}s for validation, so the test set plays no part in the choice. Bands span "
-        "the seeds. The SVD basis is each class's leading singular vectors; the nearest mean and "
-        "the nearest neighbour have no k."
+        say(
+            "Each of {seeds} seeds holds back {size:,} training {thing}s for validation, so "
+            "the test set plays no part in the choice. Bands span the seeds. The SVD basis is "
+            "each class's leading singular vectors; the nearest mean and the nearest "
+            "neighbour have no k.",
+            seeds=study.seeds,
+            size=planned.validation_size,
+            thing=source.thing,
+        )
     )
     trials: list[Trial] = []
     for k in ranks:
         if trials and not jobs.is_ready(try_rank, study, k):
-            done = f"{len(trials)} of {len(ranks)} done"
-            headline.metric("Trying", f"k = {k}", delta_description=done)
+            done = say("{done} of {total} done", done=len(trials), total=len(ranks))
+            headline.metric(say("Trying"), f"k = {k}", delta_description=done)
             with picture.container():
                 curves.show(ranks, trials, None, None)
         trials.append(jobs.compute(try_rank, study, k, megabytes=study.megabytes))
@@ -48,11 +54,13 @@ def show(study: Study, source: Source, heading: Heading) -> None:
         _show_advice(advice, study, source)
     best = advice.best.accuracy
     heading.method(
-        rf"k^* = \min \{{k : a_k \ge \underset{{a_\text{{best}}}}{{{100 * best.mean:.2f}\%}} - "
+        rf"k^* = \min \{{k : a_k \ge \underset{{a_{{\max}}}}{{{100 * best.mean:.2f}\%}} - "
         rf"\underset{{s}}{{{100 * best.standard_error:.2f}\%}}\}} = {advice.chosen.k}",
-        "**Non-negative matrix factorisation (NMF)**, *A* ≈ *WH*, gives each class k basis images. "
-        "More fit better, but the validation accuracy *a* levels off. The smallest k within one "
-        "standard error *s* of the best is enough.",
+        say(
+            "**Non-negative matrix factorisation (NMF)**, *A* ≈ *WH*, gives each class k "
+            "basis images. More fit better, but the validation accuracy *a* levels off. The "
+            "smallest k within one standard error *s* of the best is enough."
+        ),
     )
 
 
@@ -60,14 +68,16 @@ def _show_advice(advice: Recommendation, study: Study, source: Source) -> None:
     chosen, best = advice.chosen, advice.best
     columns = st.columns(3, vertical_alignment="center")
     columns[0].metric(
-        "Recommended",
+        say("Recommended"),
         f"k = {chosen.k}",
-        delta_description=f"{chosen.accuracy.mean:.2%} on validation",
+        delta_description=say("{accuracy:.2%} on validation", accuracy=chosen.accuracy.mean),
     )
     columns[1].metric(
-        "Most accurate",
+        say("Most accurate"),
         f"k = {best.k}",
-        delta_description=f"{best.accuracy.mean:.2%} ± {best.accuracy.standard_error:.2%}",
+        delta_description=say(
+            "{mean:.2%} ± {error:.2%}", mean=best.accuracy.mean, error=best.accuracy.standard_error
+        ),
     )
     pictures: dict[Setting[Any], Any] = {digit_settings.SOURCE: "own"}
     if not source.own:
@@ -78,7 +88,7 @@ def _show_advice(advice: Recommendation, study: Study, source: Source) -> None:
         }
     columns[2].page_link(
         "basis.py",
-        label=f"See the basis images for k = {chosen.k}",
+        label=say("See the basis images for k = {k}", k=chosen.k),
         icon=":material/grid_view:",
         query_params=address.query_for(
             {

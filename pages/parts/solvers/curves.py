@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.digits.paper.solver_race import Race
 from engine.nmf import METHODS
+from pages.parts.language import say
 from pages.parts.ui import charts
 
 _COLOURS = dict(zip(METHODS, charts.PALETTE, strict=False))
@@ -22,14 +23,15 @@ def show(race: Race) -> None:
     }
     steps = {name: race.errors(name) for name in race.runs}
     top = max(1.3 * race.finish, 1.08 * max(run.error for run in race.runs.values()))
-    for column, unit in zip(st.columns(2), ("Seconds", "Iterations"), strict=True):
+    units = {"seconds": say("Seconds"), "iterations": say("Iterations")}
+    for column, unit in zip(st.columns(2), units, strict=True):
         traces = [
             {
                 "type": "scatter",
                 "mode": "lines",
                 "name": METHODS[name].label,
                 "x": race.runs[name].seconds[1 : len(errors)]
-                if unit == "Seconds"
+                if unit == "seconds"
                 else list(range(1, len(errors))),
                 "y": errors[1:],
                 "line": {"color": _COLOURS[name], "dash": _DASHES.get(name, "solid"), "width": 2.5},
@@ -39,12 +41,12 @@ def show(race: Race) -> None:
         with column:
             charts.show(
                 traces,
-                f"error-by-{unit.lower()}",
+                f"error-by-{unit}",
                 360,
                 shapes=[finish | {"line": {"color": charts.GREY, "dash": "dot", "width": 1.5}}],
-                xaxis=charts.axis(unit, type="log", dtick=1),
+                xaxis=charts.axis(units[unit], type="log", dtick=1),
                 yaxis=charts.axis(
-                    "Error ‖A − WH‖ / ‖A‖",
+                    say("Error ‖A − WH‖ / ‖A‖"),
                     tickformat=".1~%",
                     hoverformat=".2%",
                     range=[0.98 * race.finish, top],

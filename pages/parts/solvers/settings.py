@@ -1,6 +1,7 @@
 """The settings of the Solvers screen."""
 
 from engine.digits.paper.solver_race import SNAPSHOTS
+from engine.messages import message
 from engine.nmf import METHODS, STARTS
 from pages.parts.inputs.digit_settings import (
     DATASET,
@@ -13,26 +14,32 @@ from pages.parts.inputs.digit_settings import (
 )
 from pages.parts.ui.settings import Choice, Choices, Steps, Switch
 
-TAB = Choice("watch", "Tab", "error", "", {"error": "Error", "basis-images": "Basis images"})
-SOLVERS = Choices("solvers", "Solvers", list(METHODS), SOLVER_NAMES, SOLVER_LABELS)
+TAB = Choice(
+    "watch",
+    message("Tab"),
+    "error",
+    "",
+    {"error": message("Error"), "basis-images": message("Basis images")},
+)
+SOLVERS = Choices("solvers", message("Solvers"), list(METHODS), SOLVER_NAMES, SOLVER_LABELS)
 START = Choice(
     "init",
-    "Start",
+    message("Starting point"),
     "random",
-    "Random numbers, or the non-negative halves of the singular vectors.",
+    message("Random numbers, or the non-negative halves of the singular vectors."),
     {name: start.label for name, start in STARTS.items()},
 )
 EXTRAPOLATE = Switch(
     "extrapolate",
-    "Extrapolation",
+    message("Extrapolation"),
     True,
-    "Carry on a little past each step (not for ALS). Off gives the textbook methods.",
+    message("Carry on a little past each step (not for ALS). Off gives the textbook methods."),
 )
 ITERATION = Steps(
     "iteration",
-    "After iteration",
+    message("After iteration"),
     5,
-    "A solver that has stopped shows the images that it returned.",
+    message("A solver that has stopped shows the images that it returned."),
     SNAPSHOTS,
 )
 ALL = (SOURCE, DATASET, SOLVERS, K, DIGIT, START, EXTRAPOLATE, SEED, TAB, ITERATION)

@@ -2,6 +2,7 @@
 
 from engine.digits.paper.solver_race import Race
 from engine.nmf import METHODS
+from pages.parts.language import say
 from pages.parts.ui import pictures
 
 _LONGEST_LINE = 20
@@ -13,7 +14,11 @@ def show(race: Race, iteration: int, shape: tuple[int, int]) -> None:
     lines = -(-len(bases[0]) // _LONGEST_LINE)
     pictures.show(
         pictures.sheet(bases, own_peaks=True, lines=lines, shape=shape),
-        f"Each solver's {len(bases[0])} basis images after {iteration} iterations",
+        say(
+            "Each solver's {k} basis images after {iteration} iterations",
+            k=len(bases[0]),
+            iteration=iteration,
+        ),
         _LINE_HEIGHT * lines * len(bases),
         rows=[METHODS[name].label for name in race.runs],
     )

@@ -23,6 +23,7 @@ export default function ({ parentElement, data, setStateValue }) {
   const [player, stage] = root.children;
   const [play, back, forward, scrubber, readout] = player.children;
   const { frames, first } = data;
+  const say = lab.translator(data.words);
   const last = first + frames.length - 1;
   const state = (root.state ??= {}); // this function runs again for each answer of the server
 
@@ -34,7 +35,7 @@ export default function ({ parentElement, data, setStateValue }) {
       morph(slot, next);
     }
     scrubber.value = state.step;
-    readout.textContent = scrubber.ariaValueText = `${data.label} ${state.step} of ${last}`;
+    readout.textContent = scrubber.ariaValueText = say("{label} {step} of {last}", { label: data.label, step: state.step, last });
     back.ariaDisabled = state.step === first;
     forward.ariaDisabled = state.step === last;
   }
@@ -43,7 +44,7 @@ export default function ({ parentElement, data, setStateValue }) {
     clearInterval(state.playing);
     clearTimeout(state.reporting);
     state.playing = state.reporting = null;
-    play.textContent = "Play";
+    play.textContent = say("Play");
   }
 
   function stopAt(step) {
@@ -58,7 +59,7 @@ export default function ({ parentElement, data, setStateValue }) {
 
   function start() {
     halt();
-    play.textContent = "Pause";
+    play.textContent = say("Pause");
     const advance = () => (state.step + 1 < last && root.isConnected ? show(state.step + 1) : stopAt(last));
     state.playing = setInterval(advance, Math.max(FRAME_MS[0], Math.min(PLAY_MS / frames.length, FRAME_MS[1])));
     if (state.step === last) show(first);

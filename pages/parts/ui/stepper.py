@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pages.parts.language import translate
 from pages.parts.ui import address, component
 from pages.parts.ui.settings import Setting
 
@@ -30,7 +31,7 @@ def show(figure: Figure, setting: Setting[Any], step: int) -> None:
     def take(chosen: int) -> None:
         store.set(setting, int(chosen))
 
-    data = vars(figure) | {"step": step, "label": setting.label}
+    data = vars(figure) | {"step": step, "label": translate(setting.label)}
     key = f"{store.widget_key(setting)}-stepper"
     component.show(Path(__file__), key, data, take, isolated=False)
 
