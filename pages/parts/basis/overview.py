@@ -26,8 +26,8 @@ def show(chosen: Experiment) -> None:
             if source.own and source.own.training_sizes.min() <= chosen.recipe.k:
                 st.caption(
                     say(
-                        "A class with no more than k training pictures has those pictures as its basis. "
-                        "Lower k to see them blend."
+                        "A class with no more than k training pictures has those pictures as its "
+                        "basis. Lower k to see them blend."
                     )
                 )
     with right:
