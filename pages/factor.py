@@ -16,11 +16,12 @@ from pages.parts.factor import (
     source,
     summary,
 )
+from pages.parts.language import say
 from pages.parts.ui import controls, listing
 from pages.parts.ui.heading import Heading
 
 st.html(Path(settings.__file__).with_name("factor.css"))
-heading = Heading("Factor a matrix")
+heading = Heading(say("Factor a matrix"))
 chosen, place = source.choose()
 matrix = chosen.matrix
 with place:

@@ -77,7 +77,7 @@ def checked(matrix: Any, name: str) -> Data:
     if blank is None or not blank.any():
         return Data(*checked_dense(matrix, name), frame=frame)
     if blank.all():
-        raise InputError(f"{name} has only missing cells; give it some values.")
+        raise InputError("{name} has only missing cells; give it some values.", name=name)
     matrix = np.array(matrix)
     matrix[blank] = 0
     return Data(*checked_dense(matrix, name), _pattern(blank), frame)
@@ -109,7 +109,11 @@ def _checked_sparse(matrix: Any, name: str) -> Data:
         values.sum_duplicates()
     if not np.isfinite(values.data).all():
         row = values.tocoo().row[~np.isfinite(values.data)].min() + 1
-        raise InputError(f"{name} is missing or infinite in row {row:,}; mend or drop that row.")
+        raise InputError(
+            "{name} is missing or infinite in row {row:,}; mend or drop that row.",
+            name=name,
+            row=row,
+        )
     return Data(values, _largest(values.data, name))
 
 

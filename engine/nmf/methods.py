@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats
+from engine.messages import message
 from engine.nnls.coordinate import coordinate_descent
 from engine.nnls.gram import solve_gram
 
@@ -105,14 +106,20 @@ def _clipped_least_squares(gram: Floats, cross: Floats, x: Floats, depth: int) -
 
 
 METHODS = {
-    "anls": Method("ANLS", "alternating NNLS by active set", partial(_exact, pivoting=False), True),
-    "bpp": Method(
-        "BPP", "alternating NNLS by block pivoting", partial(_exact, pivoting=True), True
+    "anls": Method(
+        "ANLS", message("alternating NNLS by active set"), partial(_exact, pivoting=False), True
     ),
-    "hals": Method("HALS", "accelerated hierarchical ALS", _hals, True),
-    "mu": Method("MU", "multiplicative updates", _multiplicative, True),
-    "pg": Method("PG", "projected gradient", _projected_gradient, True),
+    "bpp": Method(
+        "BPP", message("alternating NNLS by block pivoting"), partial(_exact, pivoting=True), True
+    ),
+    "hals": Method("HALS", message("accelerated hierarchical ALS"), _hals, True),
+    "mu": Method("MU", message("multiplicative updates"), _multiplicative, True),
+    "pg": Method("PG", message("projected gradient"), _projected_gradient, True),
     "als": Method(
-        "ALS", "least squares, clipped at zero", _clipped_least_squares, False, descends=False
+        "ALS",
+        message("least squares, clipped at zero"),
+        _clipped_least_squares,
+        False,
+        descends=False,
     ),
 }

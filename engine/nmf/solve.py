@@ -11,6 +11,7 @@ from engine.arrays import Floats
 from engine.checks import one_of, real_number, valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import serial_blas
+from engine.messages import message
 from engine.nmf.data import Data, Sparse, checked, checked_dense
 from engine.nmf.loop import in_mixed_precision, iterate
 from engine.nmf.methods import METHODS
@@ -173,7 +174,7 @@ def factorize(
                 on_iterate(count, seen, float(errors[-1]))
             if reason:
                 break
-            progress(count / max_iterations, "Factorising")
+            progress(count / max_iterations, message("Factorising"))
     assert reason is not None  # the loop has no other way out
     W, H = returned(current.w.T.copy()), returned(current.h)
     if data.frame is not None:

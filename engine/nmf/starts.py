@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
+from engine.messages import message
 from engine.nmf.data import Values
 
 _OVERSAMPLES = 10
@@ -46,4 +47,4 @@ def _nndsvd(data: Values, k: int, rng: np.random.Generator) -> tuple[Floats, Flo
     return np.maximum(signs * left, 0).T, np.maximum(signs * right, 0)
 
 
-STARTS = {"random": Start("Random", _random), "nndsvd": Start("NNDSVD", _nndsvd)}
+STARTS = {"random": Start(message("Random"), _random), "nndsvd": Start("NNDSVD", _nndsvd)}

@@ -5,10 +5,11 @@ from functools import cache
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.matrices.matrix import NamedMatrix, numbered
+from engine.data.matrices.matrix import NamedMatrix
 from engine.digest import digest
+from engine.messages import message
 
-AXIS_TITLE = "Wavelength (nm)"
+AXIS_TITLE = message("Wavelength (nm)")
 _WAVELENGTHS = np.arange(400, 701, 2)
 # Each substance's peaks: where, how wide and how high.
 _PEAKS = (
@@ -34,5 +35,6 @@ def mixed_spectra() -> tuple[NamedMatrix, Floats]:
     )
     clean = pure @ rng.dirichlet(_ABUNDANCE, _MIXTURES).T
     values = np.abs(clean + _NOISE * rng.standard_normal(clean.shape))
-    names = tuple(map(str, _WAVELENGTHS)), numbered("mixture", _MIXTURES)
+    mixtures = tuple(message("mixture {number}", number=n + 1) for n in range(_MIXTURES))
+    names = tuple(map(str, _WAVELENGTHS)), mixtures
     return NamedMatrix(values, *names, digest(values)), pure / np.linalg.norm(pure, axis=0)

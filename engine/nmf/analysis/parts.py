@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.checks import MAX_SEED, valid_seed, whole_number
 from engine.kernels.threads import serial_blas
+from engine.messages import message
 from engine.nmf.data import Data, checked
 from engine.nmf.result import Factorization
 from engine.nmf.solve import factorize
@@ -131,7 +132,7 @@ def find_parts(
     InputError
         Where `factorize` would, and if k is above `most_parts`.
     """
-    data = replace(checked(A, "The matrix"), frame=None)
+    data = replace(checked(A, message("The matrix")), frame=None)
     whole_number(k, "k", 1, most_parts(data.shape), " for a matrix of this size")
     seeds = following(valid_seed(seed), starts)
 

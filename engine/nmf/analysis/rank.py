@@ -9,6 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.checks import valid_seed, whole_number
 from engine.errors import InputError
 from engine.kernels.threads import parallel_map
+from engine.messages import message
 from engine.nmf.analysis.parts import most_parts, with_empty_part
 from engine.nmf.data import Data, checked
 from engine.nmf.products import Cells
@@ -75,7 +76,7 @@ def choose_rank(
     InputError
         Where `factorize` would, and if fewer than two cells are known.
     """
-    data = checked(A, "The matrix")
+    data = checked(A, message("The matrix"))
     data = replace(data.scaled(-int(np.frexp(data.largest)[1]), np.float64), frame=None)
     rng = np.random.default_rng(valid_seed(seed))
     limit = most_parts(data.shape)
@@ -87,8 +88,8 @@ def choose_rank(
     for k in range(1, most + 1):
 
         def fit(fold: _Fold, k: int = k) -> Floats:
-            def report(share: float, message: str) -> None:
-                progress((k - 1) / most, f"Choosing k: trying {k}")
+            def report(share: float, words: str) -> None:
+                progress((k - 1) / most, message("Choosing k: trying {k}", k=k))
 
             return fold.losses(k, seed, report)
 

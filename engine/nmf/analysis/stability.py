@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.kernels.threads import parallel_map
+from engine.messages import message
 from engine.nmf.analysis.parts import Parts, find_parts, following
 from engine.nmf.data import checked
 from engine.progress import Progress, silent
@@ -72,7 +73,7 @@ def stability(
     progress : callable, optional
         Called with the share done and a message. It may raise to stop the work.
     """
-    data = checked(A, "The matrix")
+    data = checked(A, message("The matrix"))
 
     def compare(seed: int) -> tuple[Floats, float, float]:
         other = find_parts(data, parts.k, parts.sparsity, seed)
@@ -81,6 +82,6 @@ def stability(
         return cosines, float(np.mean(renamed.groups == parts.groups)), other.error
 
     results = parallel_map(
-        compare, following(parts.seed + 1, starts), progress, "Trying other starts"
+        compare, following(parts.seed + 1, starts), progress, message("Trying other starts")
     )
     return Stability(*map(np.array, zip(*results, strict=True)))

@@ -7,6 +7,7 @@ import streamlit as st
 from engine.nmf.analysis import Parts, match
 from pages.parts.factor import style
 from pages.parts.factor.source import Chosen
+from pages.parts.language import say, translate
 from pages.parts.ui import charts, pictures
 
 _MOST_CURVES = 30
@@ -23,8 +24,13 @@ def _pictures(chosen: Chosen, parts: Parts) -> None:
     lines = max(round((parts.k * wide / tall / _SHEET_PROPORTIONS) ** 0.5), 1)
     canvas = pictures.sheet([parts.W.T], own_peaks=True, lines=lines, shape=shape)
     labels = [label.replace(" · ", "\n") for label in style.labels(parts)] if lines == 1 else ()
-    pictures.show(canvas, f"The {parts.k} parts as pictures", style.HEIGHT - 40, columns=labels)
-    st.caption("The heaviest part comes first. Each is scaled to its own brightest pixel.")
+    pictures.show(
+        canvas,
+        say("The {count} parts as pictures", count=parts.k),
+        style.HEIGHT - 40,
+        columns=labels,
+    )
+    st.caption(say("The heaviest part comes first. Each is scaled to its own brightest pixel."))
 
 
 def _curves(chosen: Chosen, parts: Parts) -> None:
@@ -43,7 +49,11 @@ def _curves(chosen: Chosen, parts: Parts) -> None:
         dotted = {"color": charts.GREY, "dash": "dot", "width": 2.5}
         for place, (part, true, _) in enumerate(zip(*match(parts.W, chosen.truth), strict=True)):
             if part < count:
-                key = {"name": "The true spectrum", "legendgroup": "true", "showlegend": not place}
+                key = {
+                    "name": say("The true spectrum"),
+                    "legendgroup": "true",
+                    "showlegend": not place,
+                }
                 values = chosen.truth[:, true] + floors[part]
                 traces.append(style.curve(chosen, values, line=dotted, hoverinfo="skip", **key))
     ticks = {"tickvals": [floor + pitch / 3 for floor in floors], "ticktext": style.labels(parts)}
@@ -52,11 +62,13 @@ def _curves(chosen: Chosen, parts: Parts) -> None:
         "Parts",
         max(style.HEIGHT, 45 * count),
         showlegend=chosen.truth is not None,
-        xaxis=charts.axis(chosen.axis_title),
-        yaxis=charts.axis("Part, and its share of the weight", showgrid=False, **ticks),
+        xaxis=charts.axis(translate(chosen.axis_title)),
+        yaxis=charts.axis(say("Part, and its share of the weight"), showgrid=False, **ticks),
     )
     if count < parts.k:
-        st.caption(f"These are the {count} heaviest parts. The Download tab has them all.")
+        st.caption(
+            say("These are the {count} heaviest parts. The Download tab has them all.", count=count)
+        )
 
 
 def _names(chosen: Chosen, parts: Parts) -> None:
@@ -67,7 +79,7 @@ def _names(chosen: Chosen, parts: Parts) -> None:
         weights = parts.W[rows, part]
         items = "".join(
             f'<li style="--share:{weight / weights[0]:.0%}">'
-            f"<bdi>{html.escape(chosen.matrix.rows[row])}</bdi><span>{weight:.2f}</span></li>"
+            f"<bdi>{html.escape(translate(chosen.matrix.rows[row]))}</bdi><span>{weight:.2f}</span></li>"
             for row, weight in zip(rows, weights, strict=True)
             if weight
         )
@@ -75,4 +87,4 @@ def _names(chosen: Chosen, parts: Parts) -> None:
             f'<section style="--tone:{style.colour(part)}"><b>{label}</b><ol>{items}</ol></section>'
         )
     st.html(f'<div class="factor-cards">{"".join(cards)}</div>')
-    st.caption("Each part lists the names in which it is highest. Every part has length 1.")
+    st.caption(say("Each part lists the names in which it is highest. Every part has length 1."))

@@ -7,6 +7,7 @@ from engine.arrays import Floats
 from engine.nmf.analysis.study import Study
 from pages.parts.factor import settings, style
 from pages.parts.factor.source import Chosen
+from pages.parts.language import say, translate
 from pages.parts.ui import charts, controls, pictures, text
 
 _PICTURES = 8
@@ -20,10 +21,12 @@ def show(chosen: Chosen, study: Study) -> None:
     if matrix.picture:
         shown = (sample + np.arange(min(_PICTURES, count))) % count
         canvas = pictures.sheet(study.beside_fit(shown), shape=matrix.picture)
-        rows = "Picture", "Fit", "Difference"
+        rows = say("Picture"), say("Fit"), say("Difference")
         names = [matrix.columns[place].rpartition("/")[2] for place in shown]
-        pictures.show(canvas, "Pictures above their fits", _HEIGHT - 30, rows, names)
-        st.caption("The difference is orange where the fit is too high, and blue where too low.")
+        pictures.show(canvas, say("Pictures above their fits"), _HEIGHT - 30, rows, names)
+        st.caption(
+            say("The difference is orange where the fit is too high, and blue where too low.")
+        )
         return
     data, terms = matrix.samples([sample])[:, 0], study.parts.terms(sample)
     fitted = study.parts.fitted([sample])[:, 0]
@@ -33,7 +36,7 @@ def show(chosen: Chosen, study: Study) -> None:
     else:
         _bars(chosen, label, data, fitted, terms)
     if np.isnan(data).any():
-        st.caption("Where this sample is blank, the fit is the value that is filled in.")
+        st.caption(say("Where this sample is blank, the fit is the value that is filled in."))
 
 
 def _curves(chosen: Chosen, label: str, data: Floats, fitted: Floats, terms: Floats) -> None:
@@ -45,8 +48,8 @@ def _curves(chosen: Chosen, label: str, data: Floats, fitted: Floats, terms: Flo
         line = {"color": colour, "width": 1}
         traces.append(style.curve(chosen, term, name=style.name(part), line=line, **area))
     line = {"color": charts.GREY, "width": 2}
-    traces.insert(1, style.curve(chosen, fitted, name="Fit", line=line))
-    axes = {"xaxis": charts.axis(chosen.axis_title), "yaxis": charts.axis("Value")}
+    traces.insert(1, style.curve(chosen, fitted, name=say("Fit"), line=line))
+    axes = {"xaxis": charts.axis(translate(chosen.axis_title)), "yaxis": charts.axis(say("Value"))}
     charts.show(traces, "Fit", _HEIGHT, True, **axes)
 
 
@@ -54,7 +57,7 @@ def _bars(chosen: Chosen, label: str, data: Floats, fitted: Floats, terms: Float
     rows = np.argsort(-np.fmax(data, fitted), kind="stable")[:_NAMES]
     places = list(range(len(rows)))
     bars = {style.name(part): term for part, term in enumerate(terms)}
-    bars = bars if len(bars) <= len(style.COLOURS) else {"Fit": fitted}
+    bars = bars if len(bars) <= len(style.COLOURS) else {say("Fit"): fitted}
     traces: list[charts.Trace] = [
         {"type": "bar", "x": places, "y": term[rows], "name": name}
         | {"marker": {"color": style.colour(part)}}
@@ -64,7 +67,7 @@ def _bars(chosen: Chosen, label: str, data: Floats, fitted: Floats, terms: Float
     at = {"x": places, "y": data[rows]}
     traces.append({"type": "scatter", "mode": "markers", "name": label, "marker": dots, **at})
     names = [text.chart_label(chosen.matrix.rows[row][:24]) for row in rows]
-    title = "The largest values of this sample as dots, and their fit as bars"
+    title = say("The largest values of this sample as dots, and their fit as bars")
     charts.show(
         traces,
         "Fit",
@@ -72,5 +75,5 @@ def _bars(chosen: Chosen, label: str, data: Floats, fitted: Floats, terms: Float
         barmode="stack",
         legend=style.KEY,
         xaxis=charts.axis(title, tickvals=places, ticktext=names, tickfont={"size": 11}),
-        yaxis=charts.axis("Value"),
+        yaxis=charts.axis(say("Value")),
     )

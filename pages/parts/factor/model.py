@@ -8,13 +8,16 @@ from engine.nmf.analysis.parts import STARTS_AFTER_SEARCH, most_parts, working_m
 from engine.nmf.analysis.rank import MOST_K
 from engine.progress import Progress
 from pages.parts.factor import settings
+from pages.parts.language import say
 from pages.parts.runtime import jobs
 from pages.parts.ui import address, controls
 
 
 def draw_controls(matrix: NamedMatrix) -> None:
     if (controls.steps(settings.K) or 0) > (most := most_parts(matrix.shape)):
-        st.caption(f"A matrix of this size can have at most k = {most}, so that is used.")
+        st.caption(
+            say("A matrix of this size can have at most k = {most}, so that is used.", most=most)
+        )
     controls.steps(settings.SPARSITY)
     controls.number(settings.SEED)
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine.nmf.analysis.study import Study
 from pages.parts.factor import style
+from pages.parts.language import say, translate
 from pages.parts.ui import charts, pictures, text
 
 _MOST_BARS = 300
@@ -36,17 +37,21 @@ def _mixes(study: Study) -> None:
             | {"marker": {"color": style.colour(part), "line": {"width": 0}}}
             for part, mix in enumerate(mixes)
         ]
-        yaxis = charts.axis("Share of the sample", tickformat=".0%", range=[0, 1])
+        yaxis = charts.axis(say("Share of the sample"), tickformat=".0%", range=[0, 1])
     else:  # too many parts to tell apart by colour
         scale = [[0, charts.faded(charts.BLUE, 0.04)], [1, charts.BLUE]]
-        key = {"title": {"text": "Share"}, "tickformat": ".0%", "thickness": 12}
+        key = {"title": {"text": say("Share")}, "tickformat": ".0%", "thickness": 12}
         traces = [
             {"type": "heatmap", "z": mixes, "y0": 1, "colorscale": scale, "colorbar": key}
             | {"text": [names] * parts.k, "hovertemplate": "%{text}: %{z:.0%}<extra></extra>"}
         ]
-        yaxis = charts.axis("Part", autorange="reversed", showgrid=False)
+        yaxis = charts.axis(say("Part"), autorange="reversed", showgrid=False)
     ticks = {"tickvals": places, "ticktext": names, "tickfont": {"size": 10}, "tickangle": -60}
-    which = "Samples" if step == 1 else f"One sample in {step}"
+    title = (
+        say("Samples, grouped by their largest part")
+        if step == 1
+        else say("One sample in {step}, grouped by their largest part", step=step)
+    )
     charts.show(
         traces,
         "Mixes",
@@ -55,7 +60,7 @@ def _mixes(study: Study) -> None:
         bargap=0.08 if len(order) < 100 else 0,
         legend=style.KEY,
         xaxis=charts.axis(
-            f"{which}, grouped by their largest part",
+            title,
             **(ticks if len(order) <= _MOST_LABELS else {"showticklabels": False}),
         ),
         yaxis=yaxis,
@@ -70,17 +75,18 @@ def _picture_groups(study: Study) -> None:
         rows = [study.matrix.tiles(members[part][:_PICTURES_EACH]) for part in shown]
         canvas = pictures.sheet(rows, shape=study.matrix.picture)
         labels = [style.name(part) for part in shown]
-        pictures.show(canvas, "The purest pictures of each group", 60 * len(rows), rows=labels)
+        pictures.show(canvas, say("The purest pictures of each group"), 60 * len(rows), rows=labels)
 
 
 def _groups(study: Study) -> None:
     cards = []
     for part, members in enumerate(study.members()):
-        names = ", ".join(f"<bdi>{html.escape(name)}</bdi>" for name in members[:_MOST_MEMBERS])
-        rest = len(members) - _MOST_MEMBERS
+        shown = (html.escape(translate(name)) for name in members[:_MOST_MEMBERS])
+        names = say(", ").join(f"<bdi>{name}</bdi>" for name in shown)
+        if (rest := len(members) - _MOST_MEMBERS) > 0:
+            names = say("{names} and {rest:,} more", names=names, rest=rest)
+        title = say("Part {number} is largest in {count:,}", number=part + 1, count=len(members))
         cards.append(
-            f'<section style="--tone:{style.colour(part)}">'
-            f"<b>{style.name(part)} is largest in {len(members):,}</b>"
-            f"<p>{names}{f' and {rest:,} more' * (rest > 0)}</p></section>"
+            f'<section style="--tone:{style.colour(part)}"><b>{title}</b><p>{names}</p></section>'
         )
     st.html(f'<div class="factor-cards">{"".join(cards)}</div>')

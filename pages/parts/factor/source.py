@@ -13,6 +13,7 @@ from engine.data.tables import table_megabytes
 from engine.nmf.analysis.example import AXIS_TITLE, mixed_spectra
 from engine.progress import Progress
 from pages.parts.factor import settings
+from pages.parts.language import say, translate
 from pages.parts.runtime import jobs
 from pages.parts.ui import controls, text, workspace
 from pages.parts.ui.workspace import Upload
@@ -37,21 +38,26 @@ def choose() -> tuple[Chosen, DeltaGenerator]:
         source = controls.segments(settings.SOURCE, width="stretch")
     if source == "example":
         matrix, truth = mixed_spectra()
-        words = f"Generated spectra of {matrix.shape[1]} mixtures"
+        words = say("Generated spectra of {count} mixtures", count=matrix.shape[1])
         return Chosen(matrix, words, "curves", False, AXIS_TITLE, truth), st.sidebar.container()
     if not (files := workspace.uploads(_KIND)):
-        text.notice(
+        wanted = say(
             "Upload a matrix of values that are zero or more: a table with or without names, a "
             "NumPy or Matrix Market file, or pictures, loose or in a ZIP. Blank cells count as "
-            f"missing. {workspace.LOST}"
+            "missing."
         )
-        _uploader("A table, a .npy, .npz or .mtx file, or pictures")
+        text.notice(f"{wanted} {translate(workspace.LOST)}")
+        _uploader(say("A table, a .npy, .npz or .mtx file, or pictures"))
         st.stop()
-    name = files[0].name if len(files) == 1 else f"{len(files):,} files"
+    name = files[0].name if len(files) == 1 else say("{count:,} files", count=len(files))
     with st.sidebar:
         workspace.held(name, partial(workspace.current().replace, _KIND, []))
-        needed, model, reading = st.container(), st.container(), st.expander("Reading the file")
-        _uploader("Another matrix")
+        needed, model, reading = (
+            st.container(),
+            st.container(),
+            st.expander(say("Reading the file")),
+        )
+        _uploader(say("Another matrix"))
     try:
         with reading:
             matrix, which = _read(files)
@@ -60,7 +66,7 @@ def choose() -> tuple[Chosen, DeltaGenerator]:
             remedy = controls.menu(settings.NEGATIVE, store) if matrix.has_negatives else ""
         matrix = jobs.compute(non_negative, matrix, remedy or None)
     except InputError as error:
-        text.problem(f"{name}: {error}")
+        text.problem(say("{name}: {error}", name=name, error=error))
         st.stop()
     if matrix.picture:
         return Chosen(matrix, name, "pictures"), model
@@ -75,8 +81,12 @@ def choose() -> tuple[Chosen, DeltaGenerator]:
     with reading:
         setting = replace(settings.LOOK, default="curves" if is_curve else "names")
         look = controls.segments(setting, files[0].choices(which, across), width="stretch")
-    line = "column" if across == "rows" else "row"
-    title = f"The {line}'s number" if matrix.axis is None else f"The value that names the {line}"
+    if matrix.axis is None:
+        title = say("The column's number") if across == "rows" else say("The row's number")
+    elif across == "rows":
+        title = say("The value that names the column")
+    else:
+        title = say("The value that names the row")
     return Chosen(matrix, name, look, across == "rows", title), model
 
 
@@ -86,7 +96,7 @@ def _uploader(label: str) -> None:
         label,
         partial(workspace.current().replace, _KIND),
         accept_multiple_files=True,
-        help="The file stays in memory and is shown to nobody else.",
+        help=say("The file stays in memory and is shown to nobody else."),
     )
 
 

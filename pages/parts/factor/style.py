@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.nmf.analysis import Parts
 from pages.parts.factor.source import Chosen
+from pages.parts.language import say
 from pages.parts.ui import charts
 
 COLOURS = (*charts.PALETTE, "#8e6bd1", "#9aa832", "#a9744f", "#2fb5b0")
@@ -19,11 +20,14 @@ def colour(part: int) -> str:
 
 
 def name(part: int) -> str:
-    return f"Part {part + 1}"
+    return say("Part {number}", number=part + 1)
 
 
 def labels(parts: Parts) -> list[str]:
-    return [f"{name(part)} · {share:.0%}" for part, share in enumerate(parts.shares)]
+    return [
+        say("Part {number} · {share:.0%}", number=number, share=share)
+        for number, share in enumerate(parts.shares, start=1)
+    ]
 
 
 def curve(chosen: Chosen, values: Floats, **more: object) -> charts.Trace:
