@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from engine.digits.reading import ask_bases, explain
+from pages.parts.language import say
 from pages.parts.read import (
     answer,
     corrections,
@@ -21,7 +22,7 @@ from pages.parts.ui import address
 from pages.parts.ui.heading import Heading
 
 st.html(Path(settings.__file__).with_name("screen.css"))
-heading = Heading("Read my digit")
+heading = Heading(say("Read my digit"))
 setup = models.choose()
 by_bases = address.get(settings.MODEL) == "paper"
 left, right = st.columns([2, 3], gap="medium")

@@ -12,6 +12,7 @@ from pillow_heif import register_heif_opener
 
 from engine.data.files import SizeLimit
 from engine.errors import InputError
+from engine.messages import message
 
 MAX_FILE_MEGABYTES = 150
 MAX_MEGAPIXELS = 70
@@ -23,12 +24,14 @@ SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".webp", ".avif", ".tif", ".tiff"),
     *(".gif", ".bmp", ".pbm", ".pgm", ".ppm", ".pnm"),
 )
-FORMAT_NAMES = "PNG, JPEG, HEIC, WebP, AVIF, TIFF, GIF, BMP or PNM"
-_TOO_MANY_PIXELS = (
-    f"The picture is over the limit of {MAX_MEGAPIXELS} megapixels or {MAX_SIDE:,} pixels a side; "
-    "crop it or scale it down."
+FORMAT_NAMES = message("PNG, JPEG, HEIC, WebP, AVIF, TIFF, GIF, BMP or PNM")
+_TOO_MANY_PIXELS = message(
+    "The picture is over the limit of {megapixels} megapixels or {side:,} pixels a side; "
+    "crop it or scale it down.",
+    megapixels=MAX_MEGAPIXELS,
+    side=MAX_SIDE,
 )
-_FILE_LIMIT = SizeLimit(MAX_FILE_MEGABYTES, "The file", "save it as a JPEG")
+_FILE_LIMIT = SizeLimit(MAX_FILE_MEGABYTES, message("The file"), message("save it as a JPEG"))
 _STRIP_ROWS = 256
 _CARD_FILL = 0.7  # strokes fill less of their bounding box than this
 _ONE_COLOUR_RANGE = 48
@@ -92,7 +95,7 @@ def decode_picture(data: bytes) -> Picture:
         raise InputError(_TOO_MANY_PIXELS) from None
     except UnidentifiedImageError:
         raise InputError(
-            f"The file is not a picture, or is damaged; save it as {FORMAT_NAMES}."
+            "The file is not a picture, or is damaged; save it as {formats}.", formats=FORMAT_NAMES
         ) from None
     except Exception:  # each decoder reports damage in its own way
         raise InputError("The picture is damaged or cut short; save or copy it again.") from None

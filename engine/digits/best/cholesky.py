@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.checks import finite_range, real_array
 from engine.errors import InputError
 from engine.kernels.threads import blocks, parallel_map, serial_blas
+from engine.messages import message
 from engine.progress import Progress, silent
 from engine.regression.exact.factorisation import triangular_inverse
 
@@ -57,7 +58,7 @@ def solve_gram(
     inverses = []
     with serial_blas():
         for rows in panels:
-            progress(rows.start / len(gram), "Solving the normal equation")
+            progress(rows.start / len(gram), message("Solving the normal equation"))
             above = gram[: rows.start, rows]
             corner = _inverse_factor(gram[rows, rows] - above.T @ above)
             tiles = range(rows.stop, len(gram), _TILE_COLUMNS)

@@ -9,6 +9,7 @@ from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits.best.features import features
 from engine.digits.best.settings import SETTINGS
 from engine.kernels.threads import blocks, parallel_map, serial_blas
+from engine.messages import message
 from engine.nmf import factorize
 from engine.nnls.coordinate import coordinate_descent
 from engine.progress import Progress, silent
@@ -39,7 +40,9 @@ class Parts:
             mixes = coordinate_descent(self.gram, cross, np.zeros_like(cross), SETTINGS.sweeps)
             points[block] = mixes.T @ self.axes.T
 
-        parallel_map(fill, blocks(len(bitmaps), _BLOCK), progress, "Describing digits by parts")
+        parallel_map(
+            fill, blocks(len(bitmaps), _BLOCK), progress, message("Describing digits by parts")
+        )
         return points
 
 

@@ -14,6 +14,7 @@ from engine.arrays import Floats, Ints
 from engine.digits.best.cholesky import solve_gram
 from engine.digits.best.settings import SETTINGS
 from engine.kernels.threads import blocks, parallel_map
+from engine.messages import message
 from engine.progress import Progress, silent, stage
 
 _BLOCK = 256
@@ -35,7 +36,7 @@ class ReadOut:
         def fill(block: slice) -> None:
             scores[block] = _rbf_kernel(_augmented(points[block]), self.anchors) @ self.weights
 
-        parallel_map(fill, blocks(len(points), _BLOCK), progress, "Scoring digits")
+        parallel_map(fill, blocks(len(points), _BLOCK), progress, message("Scoring digits"))
         return scores
 
     def margins(self, points: Floats, labels: Ints, progress: Progress = silent) -> Floats:
@@ -100,7 +101,9 @@ def fit_read_out(
     def fill(block: slice) -> None:
         gram[block, block.start :] = _rbf_kernel(anchors[block], anchors[block.start :])
 
-    parallel_map(fill, blocks(len(points), _BLOCK), stage(progress, 0, 0.2), "Comparing digits")
+    parallel_map(
+        fill, blocks(len(points), _BLOCK), stage(progress, 0, 0.2), message("Comparing digits")
+    )
     indicators = np.eye(classes, dtype=np.float32)[labels]
     return ReadOut(anchors, solve_gram(gram, indicators, ridge, stage(progress, 0.2, 1)))
 
@@ -133,7 +136,8 @@ def fit_to_anchors(
 
     report = stage(progress, 0, 0.9)
     means = np.array(
-        parallel_map(add, blocks(len(points), _TALL_BLOCK), report, "Comparing symbols"), float
+        parallel_map(add, blocks(len(points), _TALL_BLOCK), report, message("Comparing symbols")),
+        float,
     )
     gram += means.T @ means
     weights = solve_gram(gram, moments, _JITTER, stage(progress, 0.9, 1))

@@ -17,6 +17,7 @@ from engine.digits.best.settings import SETTINGS
 from engine.digits.strokes import Script, draw_digits, valid_script
 from engine.errors import InputError
 from engine.kernels.threads import blocks, parallel_map
+from engine.messages import message
 from engine.progress import Progress, silent, stage
 
 TRAINING_MEGABYTES = 400  # the working memory of `train_best` on a whole data set
@@ -110,5 +111,5 @@ def _distorted(
         return parts.describe(distort(batch.bitmaps, own_random))
 
     jobs = zip(batches, random.spawn(len(batches)), strict=True)
-    points = parallel_map(describe, jobs, progress, "Varying the hardest digits")
+    points = parallel_map(describe, jobs, progress, message("Varying the hardest digits"))
     return np.vstack(points), np.tile(digits.labels, SETTINGS.distortions)

@@ -15,6 +15,7 @@ from engine.digits.reading.line import Line, part_numbers, read_line, without_fu
 from engine.digits.reading.result import MIN_SCORE, Box, Reading
 from engine.digits.strokes import Script, valid_script
 from engine.digits.symbols import SCRIPTS, Correction, SymbolModel, load_symbols
+from engine.messages import message
 from engine.progress import Progress, silent
 
 MIN_SCRIPT_ODDS = 3.0  # as a logarithm; with less, both scripts' readings are given
@@ -23,7 +24,7 @@ _NUMBER_GAPS = 1.1, 0.75  # in digit heights: in one row, and on a page, where c
 _ROOM_FOR_A_POINT = 0.5  # likewise
 _FEW_MARKS = 64
 _STROKE = 6  # pen widths; rows of nothing longer are a dotted box or specks
-_NO_NUMBER = "it looks like no number"
+_NO_NUMBER = message("it looks like no number")
 _PREVIEW_SIDE = 640
 
 Lines = list[dict[Script, Line]]
@@ -121,8 +122,10 @@ class Reader:
         blank = Reading(
             (), (), None, "", size, _small(image), _small(Image.fromarray(ink.astype(np.uint8)))
         )
-        unread_pages = f"only the first of the file's {picture.pages} pages was read" * (
-            picture.pages > 1
+        unread_pages = (
+            message("only the first of the file's {pages} pages was read", pages=picture.pages)
+            if picture.pages > 1
+            else ""
         )
         if not layout.rows:
             return replace(blank, doubt=unread_pages)
@@ -142,9 +145,10 @@ class Reader:
                 return replace(blank, doubt=_NO_NUMBER, unread=(box,))
         doubts = (
             unread_pages,
-            f"only {MOST_MARKS:,} marks were read" * found.is_cut_short,
-            "writing outside the rows was left out"
-            * any(_may_be_writing(m, found) for m in outside),
+            message("only {most:,} marks were read", most=MOST_MARKS) if found.is_cut_short else "",
+            message("writing outside the rows was left out")
+            if any(_may_be_writing(m, found) for m in outside)
+            else "",
         )
         unread = tuple(place(mark.extent) for mark in (*outside, *layout.lines))
         blank = replace(blank, doubt=next(filter(None, doubts), ""), unread=unread)
@@ -162,9 +166,13 @@ class Reader:
                 )
                 if (odds > 0) != (first == "persian"):
                     reading, other = other, reading
-                return replace(reading, alternative=other, doubt="it can be read in either script")
+                return replace(
+                    reading, alternative=other, doubt=message("it can be read in either script")
+                )
         if reading.sure and found.scale < 1 and _has_room_for_a_point(reading):
-            return replace(reading, doubt="the picture is small, and a decimal mark may have faded")
+            return replace(
+                reading, doubt=message("the picture is small, and a decimal mark may have faded")
+            )
         return reading
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Bytes, Floats, Ints
 from engine.digits.strokes import Script
 from engine.digits.symbols.labels import CHARACTERS, MINUS, MISCUT, NAMES, OTHER, STRAY
+from engine.messages import message
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the upright picture
 
@@ -42,16 +43,22 @@ class Symbol:
     def doubt(self) -> str:
         """Why this symbol is not sure, or nothing if it is."""
         if self.value == OTHER:
-            return "some writing is no part of a number, and was left out"
+            return message("some writing is no part of a number, and was left out")
         if self.confidence < MIN_CONFIDENCE:
             if self.value == STRAY:
-                return "a mark that may be writing was left out"
+                return message("a mark that may be writing was left out")
             rival = next(label for label in self.ranking if label != self.value)
             if rival == MISCUT:
-                return "it is unclear where one symbol ends and the next begins"
-            return f"it is a close call between {NAMES[self.value]} and {NAMES[rival]}"
+                return message("it is unclear where one symbol ends and the next begins")
+            return message(
+                "it is a close call between {first} and {second}",
+                first=NAMES[self.value],
+                second=NAMES[rival],
+            )
         if self.value < MINUS and self.scores[self.value] < MIN_SCORE:
-            return f"it is unlike what the model has seen of {NAMES[self.value]}"
+            return message(
+                "it is unlike what the model has seen of {digit}", digit=NAMES[self.value]
+            )
         return ""
 
 
@@ -73,7 +80,11 @@ class Number:
 
     @property
     def doubt(self) -> str:
-        odd = "" if _NUMBER.fullmatch(self.text) else f"{self.text} is not written as numbers are"
+        odd = (
+            ""
+            if _NUMBER.fullmatch(self.text)
+            else message("{text} is not written as numbers are", text=self.text)
+        )
         return next(filter(None, (symbol.doubt for symbol in self.symbols)), odd)
 
 

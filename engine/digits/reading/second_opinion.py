@@ -9,6 +9,7 @@ from engine.data.digit_sets.bitmaps import Bitmaps
 from engine.digits.normalise import normalise
 from engine.digits.paper import Recipe, Subspaces, as_ink
 from engine.digits.reading.result import Number, Reading, Symbol
+from engine.messages import message
 
 _DOT = 0.5  # of the tallest digit's height
 
@@ -58,7 +59,10 @@ def named_by_bases(reading: Reading, bases: Subspaces) -> Reading:
     def named(symbols: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
         return tuple(renamed.get(symbol, symbol) for symbol in symbols)
 
-    doubts = [f"the best model reads {old.value} for {new.value}" for old, new in renamed.items()]
+    doubts = [
+        message("the best model reads {best} for {other}", best=old.value, other=new.value)
+        for old, new in renamed.items()
+    ]
     return replace(
         reading,
         numbers=tuple(tuple(Number(named(n.symbols)) for n in row) for row in reading.numbers),

@@ -64,5 +64,9 @@ def _value(cell: str, row: int) -> float | None:
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise InputError(f"'{cell}' in row {row} is not a number; correct it or empty the cell.")
+        raise InputError(
+            "'{cell}' in row {row} is not a number; correct it or empty the cell.",
+            cell=cell,
+            row=row,
+        )
     return value

@@ -12,6 +12,7 @@ from engine.digest import digest
 from engine.digits.strokes import persian, western
 from engine.digits.strokes.style import Style
 from engine.kernels.threads import parallel_map
+from engine.messages import message
 from engine.progress import Progress, silent
 
 Script = Literal["persian", "western"]
@@ -78,7 +79,7 @@ def draw_digits(
             write(style, HANDS[script], n, random) for style, n in zip(styles, counts, strict=True)
         ]
 
-    by_digit = parallel_map(write_all, range(10), progress, "Drawing digits")
+    by_digit = parallel_map(write_all, range(10), progress, message("Drawing digits"))
     bitmaps = _joined([part for parts in by_digit for part in parts])
     # The pictures lie by digit and style; shuffle each digit's and deal them out to the labels.
     shuffled = np.lexsort((np.random.default_rng(seed).random(count), labels))

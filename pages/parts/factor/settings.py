@@ -24,8 +24,8 @@ SPARSITY = Steps(
     message("Sparsity"),
     0.0,
     message(
-        "Kim and Park's penalty on the sum of a sample's weights. The higher it is, the fewer parts "
-        "each sample uses, and the larger the error."
+        "Kim and Park's penalty on the sum of a sample's weights. The higher it is, the fewer "
+        "parts each sample uses, and the larger the error."
     ),
     (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0),
 )
@@ -69,8 +69,8 @@ NEGATIVE = Choice(
     message("Negative values"),
     "",
     message(
-        "Zero suits noise around a baseline, and blank suits codes for missing values. Shifting adds "
-        "one number to every cell, which changes the parts."
+        "Zero suits noise around a baseline, and blank suits codes for missing values. Shifting "
+        "adds one number to every cell, which changes the parts."
     ),
     {"": message("Choose what to do"), **NEGATIVES},
 )

@@ -1,5 +1,6 @@
 """Telling the reader what a digit was, and the tally of the visitor's tries."""
 
+import html
 from collections import Counter
 
 import streamlit as st
@@ -9,6 +10,7 @@ from engine.digits.datasets import GLYPHS
 from engine.digits.reading import Correction, Symbol
 from engine.digits.strokes import Script
 from engine.digits.symbols import SCRIPTS
+from pages.parts.language import say
 from pages.parts.read import notes, steps
 from pages.parts.read.source import Read
 
@@ -38,10 +40,10 @@ def show(read: Read, symbol: Symbol, script: Script) -> None:
         + "</span>"
         for each in reversed(SCRIPTS)
     )
-    hint = "Press the digit that you meant, and your own copy of the reader learns it."
-    steps.buttons(
-        "correction", f'<div class="it-was" title="{hint}"><b>It was a</b>{rows}</div>', take
-    )
+    hint = say("Press the digit that you meant, and your own copy of the reader learns it.")
+    label = say("It was a")
+    markup = f'<div class="it-was" title="{html.escape(hint)}"><b>{label}</b>{rows}</div>'
+    steps.buttons("correction", markup, take)
 
 
 def tally() -> None:
@@ -73,8 +75,12 @@ def tally() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<table class="tally"><tr><th></th>{head}</tr>{rows}</table>', width="content")
         st.caption(
-            f"**It read {right} of your {counts.total()} right at first.** "
-            "A row is what you meant, and a column what it read. "
-            "What it has learned is yours alone, until you reload."
+            say(
+                "**It read {right} of your {count} right at first.** "
+                "A row is what you meant, and a column what it read. "
+                "What it has learned is yours alone, until you reload.",
+                right=right,
+                count=counts.total(),
+            )
         )
-        st.button("Forget it all", on_click=forget)
+        st.button(say("Forget it all"), on_click=forget)

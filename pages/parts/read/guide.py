@@ -8,25 +8,30 @@ import streamlit as st
 from engine.arrays import Floats
 from engine.digits.datasets import GLYPHS
 from engine.digits.strokes import Script, writing_guide
+from pages.parts.language import current, say, translate
+from pages.parts.read import labels
 from pages.parts.ui.charts import BLUE, ORANGE
 
 
 def show(script: Script) -> None:
-    st.subheader(f"How {script.title()} digits are written", anchor=False)
-    st.caption("The common handwritten forms. Each stroke starts at an orange dot.")
-    st.html(_cards(script))
+    st.subheader(
+        say("How {script} digits are written", script=labels.SCRIPTS[script]), anchor=False
+    )
+    st.caption(say("The common handwritten forms. Each stroke starts at an orange dot."))
+    st.html(_cards(script, current().code))
 
 
 @cache
-def _cards(script: Script) -> str:
+def _cards(script: Script, language: str) -> str:
+    """`language` keeps one visitor's cards from those who read another."""
     cards = []
     for digit, forms in enumerate(writing_guide(script)):
         glyph = GLYPHS[script][digit]
         title = glyph if glyph == str(digit) else f"{glyph} <small>= {digit}</small>"
-        drawings = "".join(
-            f'<img alt="{digit}, {name}" title="{name}" src="{_drawing(paths, name == "dot")}">'
-            for name, paths in forms.items()
-        )
+        drawings = ""
+        for form, paths in forms.items():
+            name, source = translate(labels.FORMS.get(form, form)), _drawing(paths, form == "dot")
+            drawings += f'<img alt="{digit}, {name}" title="{name}" src="{source}">'
         cards.append(f"<div><b>{title}</b>{drawings}</div>")
     return f'<div class="guide">{"".join(cards)}</div>'
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from engine.data.images import FORMAT_NAMES, MAX_FILE_MEGABYTES, MAX_MEGAPIXELS
 from engine.digits.reading import Strokes
+from pages.parts.language import say, say_plural, translate
 from pages.parts.read import pad, settings
 from pages.parts.ui import address, changes, controls, workspace
 from pages.parts.ui.workspace import Upload
@@ -19,27 +20,31 @@ def show() -> None:
     # The camera takes the pad's place, so that the answer is beside it.
     with st.container():
         if work.choices.get(settings.CAMERA):
-            st.camera_input("Hold the writing up", key="photo", label_visibility="collapsed")
+            st.camera_input(say("Hold the writing up"), key="photo", label_visibility="collapsed")
             changes.watch("photo", _take_photo)
         else:
             pad.show(work.drawing, _take_drawing)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Try", width="content")
+        st.caption(say("Try"), width="content")
         # Buttons, since an example that is already chosen must answer a second click too.
         for name, label in settings.EXAMPLE.options.items():
-            st.button(label, on_click=_take_example, args=(name,))
+            st.button(translate(label), on_click=_take_example, args=(name,))
     workspace.uploader(
         "upload",
-        "Or upload pictures",
+        say("Or upload pictures"),
         _take_uploads,
         accept_multiple_files=True,
-        help=f"{FORMAT_NAMES}, up to {MAX_MEGAPIXELS} megapixels. "
-        "They are held in memory only, and shown to nobody else.",
+        help=say(
+            "{formats}, up to {most} megapixels. "
+            "They are held in memory only, and shown to nobody else.",
+            formats=FORMAT_NAMES,
+            most=MAX_MEGAPIXELS,
+        ),
         max_upload_size=MAX_FILE_MEGABYTES,
     )
     if count := len(workspace.uploads("upload")):
-        held = f"{count:,} picture{'s' * (count > 1)}"
-        workspace.held(held, partial(work.replace, "upload", []), "Remove all")
+        held = say_plural("{count:,} picture", "{count:,} pictures", count)
+        workspace.held(held, partial(work.replace, "upload", []), say("Remove all"))
     controls.switch(settings.CAMERA, work.choices)
 
 

@@ -18,8 +18,10 @@ from engine.digits.reading import (
 )
 from engine.digits.strokes import Script
 from engine.digits.symbols import SCRIPTS
+from engine.messages import joined, message
 from pages.parts.inputs import digit_download
 from pages.parts.inputs.digit_settings import DATASET
+from pages.parts.language import say
 from pages.parts.read import notes, settings
 from pages.parts.runtime import jobs
 from pages.parts.ui import address, controls, text
@@ -32,11 +34,16 @@ def choose() -> Setup:
     absent = [dataset for dataset in DATASETS.values() if not dataset.is_present()]
     with st.sidebar:
         controls.segments(settings.MODEL)
-        titles = " and ".join(DATASETS[name].title for name in datasets)
-        st.caption(f"The reader learned from {titles} digits, set in generated rows.")
+        titles = joined((DATASETS[name].title for name in datasets), message(" and "))
+        st.caption(
+            say("The reader learned from {titles} digits, set in generated rows.", titles=titles)
+        )
         if asked in absent:
             text.notice(
-                f"{asked.title} is not on this computer yet, so the reader does without it."
+                say(
+                    "{title} is not on this computer yet, so the reader does without it.",
+                    title=asked.title,
+                )
             )
         if absent:
             digit_download.offer(asked if asked in absent else absent[0])

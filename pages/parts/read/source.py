@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from engine.digest import digest
 from engine.digits.examples import read_example
 from engine.digits.reading import Reading, Setup, read_strokes
+from engine.messages import joined, message
 from pages.parts.read import files, models, settings
 from pages.parts.ui import address, text, workspace
 from pages.parts.ui.store import Store
 
 _MISSING = {
-    "drawing": "The pad is empty. Draw a digit or a number.",
-    "upload": "There is no picture yet. If you had one open, upload it again.",
-    "camera": "There is no photo yet. If you had one open, take it again.",
+    "drawing": message("The pad is empty. Draw a digit or a number."),
+    "upload": message("There is no picture yet. If you had one open, upload it again."),
+    "camera": message("There is no photo yet. If you had one open, take it again."),
 }
 
 
@@ -31,16 +32,16 @@ def read(source: str, setup: Setup) -> Read | None:
         name, script = address.get(settings.EXAMPLE), models.usual_script(setup)
         picture = digest(name, script)
         reading = models.answer(picture, setup, read_example, name, script)
-        words = f"Built-in example: {settings.EXAMPLE.options[name]}"
+        words = message("Built-in example: {name}", name=settings.EXAMPLE.options[name])
         return Read(reading, words, picture, address.current())
     if source == "drawing" and work.drawing:
         picture = digest(work.drawing)
         reading = models.answer(picture, setup, read_strokes, work.drawing)
-        return Read(reading, "Your drawing", picture, work.choices)
+        return Read(reading, message("Your drawing"), picture, work.choices)
     if not (pictures := workspace.uploads(source)):
-        text.notice(f"{_MISSING[source]} {workspace.LOST}")
+        text.notice(joined([_MISSING[source], workspace.LOST]))
     elif shown := files.show(pictures, setup):
         file, reading = shown
-        name = "Your photo" if source == "camera" else file.name
+        name = message("Your photo") if source == "camera" else file.name
         return Read(reading, name, file.digest, work.choices)
     return None

@@ -12,6 +12,7 @@ from engine.arrays import Bytes, Floats
 from engine.digits.reading import Reading, Symbol
 from engine.digits.reading.result import Box
 from engine.digits.symbols.labels import NAMES, STRAY
+from pages.parts.language import say
 from pages.parts.read.settings import EXPLAINED
 from pages.parts.read.source import Read
 from pages.parts.ui import component, picker, pictures
@@ -33,19 +34,19 @@ def buttons(key: str, markup: str, on_press: Callable[[str], None]) -> None:
 def show(read: Read, symbol: Symbol | None, seen: Floats | None) -> None:
     """`seen` is the model's input. A page's picture is left to `page`."""
     reading = read.reading
-    figures = {"Picture": _boxed(reading, symbol)} if len(reading.rows) < 2 else {}
-    figures["Ink alone"] = _image(255 - reading.ink, "JPEG")
+    figures = {say("Picture"): _boxed(reading, symbol)} if len(reading.rows) < 2 else {}
+    figures[say("Ink alone")] = _image(255 - reading.ink, "JPEG")
     if symbol and seen is not None:
         source = pictures.address(pictures.sheet([[seen]]))
-        figures["One symbol"] = _image(255 - symbol.glyph, "PNG")
-        figures["Model input"] = f'<div><img class="pixels" alt="" src="{source}"></div>'
+        figures[say("One symbol")] = _image(255 - symbol.glyph, "PNG")
+        figures[say("Model input")] = f'<div><img class="pixels" alt="" src="{source}"></div>'
     shown = "".join(
         f"<figure>{figure}<figcaption>{step} {caption}</figcaption></figure>"
         for step, (caption, figure) in enumerate(figures.items(), start=1)
     )
     _pickable("steps", f'<div class="steps">{shown}</div>', read)
     if reading.left_out:
-        st.caption("Marks in dashed boxes were left out.")
+        st.caption(say("Marks in dashed boxes were left out."))
 
 
 def page(read: Read, symbol: Symbol | None) -> None:
@@ -76,7 +77,7 @@ def _boxed(reading: Reading, chosen: Symbol | None) -> str:
     for place, each in enumerate(_explainable(reading)):
         kinds = "chosen " * (each is chosen) + "doubtful " * bool(each.doubt)
         kinds += "left-out" * (each.box in left_out)
-        label = f"Explain symbol {place + 1}, {NAMES[each.value]}"
+        label = say("Explain symbol {number}, {name}", number=place + 1, name=NAMES[each.value])
         boxes.append(
             f'<button class="{kinds}" value="{place}" aria-label="{label}" {at(each.box)}></button>'
         )

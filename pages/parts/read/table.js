@@ -1,6 +1,7 @@
 // An editable table. Its button sends the cells, and opens Fit once the server holds them.
 
 export default function ({ parentElement, data, setStateValue }) {
+  const say = lab.translator(data.words);
   const make = (parent, tag, properties = {}) => parent.appendChild(Object.assign(document.createElement(tag), properties));
   const root = parentElement.querySelector(".numbers") ?? make(parentElement, "div", { className: "numbers" });
 
@@ -33,7 +34,7 @@ export default function ({ parentElement, data, setStateValue }) {
       const doubt = value === data.first[row][column] ? data.doubts[row][column] : "";
       const input = make(make(line, "td"), "input", {
         value, size: 1, maxLength: 40, title: doubt, className: doubt ? "doubtful" : "",
-        ariaLabel: `${data.names[column]}, row ${row + 1}`,
+        ariaLabel: say("{column}, row {row}", { column: data.names[column], row: row + 1 }),
       });
       input.onchange = () => {
         input.className = input.title = "";
@@ -41,6 +42,6 @@ export default function ({ parentElement, data, setStateValue }) {
       };
     });
   });
-  if (root.querySelector(".doubtful")) make(root, "p", { textContent: "Check the orange cells against the picture." });
-  if (data.names.length > 1) make(root, "button", { textContent: "Fit a line to these", onclick: () => root.send(true) });
+  if (root.querySelector(".doubtful")) make(root, "p", { textContent: say("Check the orange cells against the picture.") });
+  if (data.names.length > 1) make(root, "button", { textContent: say("Fit a line to these"), onclick: () => root.send(true) });
 }

@@ -10,6 +10,7 @@ from engine import InputError
 from engine.digest import digest
 from engine.digits.reading import column_names, grid, table_csv
 from pages.parts.inputs.regression_data import SOURCE
+from pages.parts.language import say, translate
 from pages.parts.read import notes
 from pages.parts.read.source import Read
 from pages.parts.ui import address, component, text, workspace
@@ -23,7 +24,8 @@ def show(read: Read) -> None:
     numbers, edited = grid(read.reading), notes.current().tables
     first = [[number.text if number else "" for number in row] for row in numbers]
     doubts = [
-        [number.doubt if number else "nothing was read here" for number in row] for row in numbers
+        [translate(number.doubt) if number else say("nothing was read here") for number in row]
+        for row in numbers
     ]
     key = digest(read.picture, len(first), len(first[0]))
 
@@ -64,7 +66,7 @@ def show(read: Read) -> None:
         text.problem(problem)
     else:
         st.download_button(
-            "Download the numbers",
+            say("Download the numbers"),
             content,
             _FILE,
             "text/csv",

@@ -47,7 +47,7 @@ def _checked(strokes: Strokes) -> list[np.ndarray]:
     try:
         if sum(map(len, strokes)) > MOST_POINTS:
             raise InputError(
-                f"The drawing has over {MOST_POINTS:,} points; clear it and start again."
+                "The drawing has over {most:,} points; clear it and start again.", most=MOST_POINTS
             )
         points = [np.asarray_chkfinite(s, float).reshape(-1, 2) for s in strokes if len(s)]
     except InputError:
