@@ -7,6 +7,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
+from engine.messages import message
 from engine.progress import Progress, silent
 
 Result = TypeVar("Result")
@@ -21,7 +22,7 @@ class _Abandoned(BaseException):
 @dataclass
 class _Call:
     outcome: Future[Any] = field(default_factory=Future)
-    status: tuple[float, str] = (0.0, "Working")
+    status: tuple[float, str] = (0.0, message("Working"))
     waiters: int = 0
     last_wanted: float = 0.0
 
@@ -88,10 +89,10 @@ class SingleFlight:
             wait([call.outcome], _POLL_SECONDS)
 
     def _execute(self, key: Hashable, call: _Call, work: Callable[[Progress], object]) -> None:
-        def report(share: float, message: str) -> None:
+        def report(share: float, words: str) -> None:
             if not call.waiters and time.monotonic() - call.last_wanted >= self._grace_seconds:
                 raise _Abandoned
-            call.status = share, message or call.status[1]
+            call.status = share, words or call.status[1]
 
         try:
             try:

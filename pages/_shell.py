@@ -6,22 +6,24 @@ from pathlib import Path
 import streamlit as st
 
 from engine import InputError
+from engine.messages import message
 from pages.parts.inputs import digit_download
+from pages.parts.language import say, translate
 from pages.parts.lessons import panel
 from pages.parts.runtime import warm_up
 from pages.parts.ui import address, changes, display, locale, text, toolbar
 
 SCREENS = {
-    "home": ("Start", ":material/home:"),
-    "why": ("Why", ":material/square_foot:"),
-    "fit": ("Fit", ":material/scatter_plot:"),
-    "race": ("Race", ":material/sprint:"),
-    "basis": ("Basis", ":material/grid_view:"),
-    "rank": ("Which k?", ":material/tune:"),
-    "anls": ("ANLS", ":material/steps:"),
-    "solvers": ("Solvers", ":material/timer:"),
-    "factor": ("Factor", ":material/table_chart:"),
-    "read": ("Read", ":material/draw:"),
+    "home": (message("Start"), ":material/home:"),
+    "why": (message("Why"), ":material/square_foot:"),
+    "fit": (message("Fit"), ":material/scatter_plot:"),
+    "race": (message("Race"), ":material/sprint:"),
+    "basis": (message("Basis"), ":material/grid_view:"),
+    "rank": (message("Which k?"), ":material/tune:"),
+    "anls": (message("ANLS"), ":material/steps:"),
+    "solvers": (message("Solvers"), ":material/timer:"),
+    "factor": (message("Factor"), ":material/table_chart:"),
+    "read": (message("Read"), ":material/draw:"),
 }
 
 
@@ -36,7 +38,7 @@ st.set_page_config(page_icon=logo, layout="wide", initial_sidebar_state="auto")
 st.logo(logo, size="large")
 screen = st.navigation(
     [
-        st.Page(f"{name}.py", title=title, icon=icon, default=name == "home")
+        st.Page(f"{name}.py", title=translate(title), icon=icon, default=name == "home")
         for name, (title, icon) in SCREENS.items()
     ],
     position="top",
@@ -56,4 +58,6 @@ try:
 except InputError as error:
     text.problem(error)
 except MemoryError:
-    text.problem("This computer ran out of memory. Ask for less data, or try again in a moment.")
+    text.problem(
+        say("This computer ran out of memory. Ask for less data, or try again in a moment.")
+    )

@@ -18,15 +18,18 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from engine.digest import digest
+from engine.messages import message
 from engine.progress import Progress
 from engine.single_flight import SingleFlight
+from pages.parts.language import translate
 from pages.parts.runtime.memo import Memo, size_of
 
 Result = TypeVar("Result")
 
 RESULT_MEGABYTES = 250
 WORKING_MEGABYTES = 500
-BUSY_NOTE = "The server was doing other work meanwhile, so these times are too long."
+BUSY_NOTE = message("The server was doing other work meanwhile, so these times are too long.")
+_STARTING = message("Starting")
 _QUIET_SECONDS = 0.3  # quicker work shows no bar
 _POLL_SECONDS = 0.1
 _ENTRY_BYTES = 4096
@@ -50,7 +53,7 @@ class Background:
 
     outcome: Future[object] = field(default_factory=Future)
     share: float = 0.0
-    message: str = "Starting"
+    message: str = _STARTING
 
 
 _lock = threading.Condition()
@@ -115,8 +118,8 @@ def start(function: Callable[..., object], *args: Any) -> Background:
     """Run to the end, outside any page. Calls that overlap share the work, but none is cached."""
     background = Background()
 
-    def note(share: float, message: str) -> None:
-        background.share, background.message = share, message
+    def note(share: float, words: str) -> None:
+        background.share, background.message = share, words
 
     def wait() -> None:
         work = partial(_execute, _Job(0), partial(function, *args))
@@ -151,10 +154,10 @@ def _wait(
 ) -> _Job:
     with _progress_bar() as bar:
 
-        def show(share: float, message: str) -> None:
+        def show(share: float, words: str) -> None:
             if draw and (latest := _previews.get(key)) is not None:
                 draw(latest)
-            bar(share, message)
+            bar(share, words)
 
         try:
             return _recall(key) or _flight.run(key, partial(_run, key, megabytes, call), show)
@@ -183,10 +186,10 @@ def _run(key: str, megabytes: float, call: partial[Any], report: Progress) -> _J
 
 
 def _execute(job: _Job, call: partial[Any], report: Progress) -> _Job:
-    def progress(share: float, message: str) -> None:
+    def progress(share: float, words: str) -> None:
         if _closing.is_set():
             raise _Closing
-        report(share, message)
+        report(share, words)
 
     reports = "progress" in inspect.signature(call.func).parameters
     with _turn(job, progress):
@@ -198,9 +201,9 @@ def _execute(job: _Job, call: partial[Any], report: Progress) -> _Job:
 def _turn(job: _Job, progress: Progress) -> Iterator[None]:
     with _lock:
         while job.megabytes and _would_overfill(job):
-            progress(0, "Waiting for other large jobs to finish")
+            progress(0, message("Waiting for other large jobs to finish"))
             _lock.wait(_POLL_SECONDS)
-        progress(0, "Working")
+        progress(0, message("Working"))
         _running.add(job)
         if len(_running) > 1:
             for overlapping in _running:
@@ -223,12 +226,12 @@ def _progress_bar() -> Iterator[Progress]:
     # The slot is there with or without a bar: charts that shift position are drawn from scratch.
     slot, due, drawn = st.empty(), time.monotonic() + _QUIET_SECONDS, False
 
-    def draw(share: float, message: str) -> None:
+    def draw(share: float, words: str) -> None:
         nonlocal drawn
         if time.monotonic() > due:
             drawn = True
             # Each call to Streamlit is also where a rerun interrupts this page.
-            slot.progress(min(max(float(share), 0.0), 1.0), text=f"{message}…")
+            slot.progress(min(max(float(share), 0.0), 1.0), text=f"{translate(words)}…")
 
     try:
         yield draw

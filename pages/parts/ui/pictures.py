@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from engine.arrays import Bytes
+from pages.parts.language import translate
 
 # Negative, zero and positive. The tiles carry their own background, so both themes show the same.
 _STOPS = np.array([[255, 140, 26], [18, 40, 68], [110, 185, 240], [255, 255, 255]])
@@ -73,12 +74,13 @@ def show(
     """
 
     def labels(kind: str, words: Sequence[str]) -> str:
-        spans = "".join(f'<span dir="auto">{html.escape(word)}</span>' for word in words)
+        spans = "".join(f'<span dir="auto">{html.escape(translate(word))}</span>' for word in words)
         return f'<div class="{kind}">{spans}</div>' if words else ""
 
+    alt = html.escape(translate(description))
     width = max_height * canvas.shape[1] / canvas.shape[0]
     st.html(
         f'<div class="sheet" style="--width: {width:.0f}">'
         f"{labels('rows', rows)}{labels('columns', columns)}"
-        f'<img class="pixels" alt="{html.escape(description)}" src="{address(canvas)}"></div>'
+        f'<img class="pixels" alt="{alt}" src="{address(canvas)}"></div>'
     )

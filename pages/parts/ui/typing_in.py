@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.parts.language import translate
 from pages.parts.ui import changes
 from pages.parts.ui.settings import Text
 from pages.parts.ui.store import Store
@@ -27,7 +28,8 @@ def box(
 ) -> None:
     """Shows `value`, and hands what is typed or pasted to `take`, which decides where it goes."""
     key, first = changes.widget_showing(name, value)
-    typed = widget(label, first, key=key, **more)
+    more |= {word: translate(more[word]) for word in ("help", "placeholder") if more.get(word)}
+    typed = widget(translate(label), first, key=key, **more)
     changes.watch(key, take)
     if typed != value:  # the first change on a restarted server, which was watching nothing
         take(str(typed))

@@ -12,11 +12,14 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.digest import digest
 from engine.digits.reading import Strokes
+from engine.messages import message
+from pages.parts.language import translate
 from pages.parts.ui import changes
 from pages.parts.ui.session import per_visitor
 from pages.parts.ui.store import Store
 
-LOST = "Uploads and drawings do not outlast a reload or a restart of the lab."
+LOST = message("Uploads and drawings do not outlast a reload or a restart of the lab.")
+_REMOVE = message("Remove")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,18 +68,18 @@ def uploader(kind: str, label: str, on_upload: Callable[[list[Upload]], None], *
             on_upload(arrived)
             work.received += 1
 
-    files = st.file_uploader(label, key=key, **more)
+    files = st.file_uploader(translate(label), key=key, **more)
     changes.watch(key, take)
     if received(files):  # the first upload to a restarted server, which was watching nothing
         take(files)
         st.rerun()
 
 
-def held(what: str, remove: Callable[[], None], label: str = "Remove") -> None:
+def held(what: str, remove: Callable[[], None], label: str = _REMOVE) -> None:
     """Say what the workspace holds, beside the button that removes it."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-        st.html(f'<bdi class="source">{html.escape(what)}</bdi>')
-        st.button(label, on_click=remove, type="tertiary")
+        st.html(f'<bdi class="source">{html.escape(translate(what))}</bdi>')
+        st.button(translate(label), on_click=remove, type="tertiary")
 
 
 def received(files: UploadedFile | list[UploadedFile] | None) -> list[Upload]:
