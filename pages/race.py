@@ -3,11 +3,12 @@
 import streamlit as st
 
 from pages.parts.inputs import regression_data
+from pages.parts.language import say
 from pages.parts.race import animation, crossover, descent, scoreboard, settings
 from pages.parts.ui import controls
 from pages.parts.ui.heading import Heading
 
-heading = Heading("The race")
+heading = Heading(say("The race"))
 descent_controls = st.sidebar.container()
 chosen = regression_data.choose()
 with descent_controls:
@@ -23,5 +24,5 @@ with panel:
         animation.show(race, chosen)
         scoreboard.details(race, chosen.data)
     else:
-        heading.source("Random data, timed on this computer")
+        heading.source(say("Random data, timed on this computer"))
         crossover.show(heading)

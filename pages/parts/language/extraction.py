@@ -17,7 +17,7 @@ HTML_MARK = re.compile(r"\{\{(.+?)\}\}")
 Id = str | tuple[str, str]
 
 _TEMPLATES = {"message": 1, "say": 1, "InputError": 1, "plural_message": 2, "say_plural": 2}
-_LESSON_TEXTS = ("title", "summary", "topic", "question", "do", "notice")
+LESSON_TEXTS = ("title", "summary", "topic", "question", "do", "notice")
 
 
 def extract() -> Catalog:
@@ -83,4 +83,4 @@ def _from_html(source: str) -> Iterator[Id]:
 def _from_lesson(source: str) -> Iterator[Id]:
     lesson = tomllib.loads(source)
     for part in lesson, *lesson["steps"]:
-        yield from (part[key] for key in _LESSON_TEXTS if key in part)
+        yield from (part[key] for key in LESSON_TEXTS if key in part)

@@ -1,7 +1,6 @@
 """The start page's list of lessons."""
 
 import base64
-import html
 from itertools import groupby
 
 import streamlit as st
@@ -18,7 +17,7 @@ def show() -> None:
     numbered = enumerate(lessons.values(), 1)
     for topic, group in groupby(numbered, lambda entry: entry[1].topic):
         cards = "".join(_card(number, lesson) for number, lesson in group)
-        st.html(f'<h3 class="topic">{html.escape(topic)}</h3><nav class="lessons">{cards}</nav>')
+        st.html(f'<h3 class="topic">{text.isolated(topic)}</h3><nav class="lessons">{cards}</nav>')
 
 
 def _card(number: int, lesson: catalogue.Lesson) -> str:
@@ -26,5 +25,5 @@ def _card(number: int, lesson: catalogue.Lesson) -> str:
     picture = f'<img alt="" src="data:image/svg+xml;base64,{drawing}">' * bool(drawing)
     return (
         f'<a href="{Place(lesson, 1).link}">{picture}<span><b>{number}. '
-        f"{html.escape(lesson.title)}</b>{html.escape(lesson.summary)}</span></a>"
+        f"{text.isolated(lesson.title)}</b>{text.isolated(lesson.summary)}</span></a>"
     )

@@ -9,9 +9,12 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from engine import InputError
+from engine.messages import message
+from pages.parts.language.extraction import LESSON_TEXTS
 
 _BUILT_IN = Path(__file__).with_name("content")
 _SCRIPTS = Path(__file__).parents[2]
+_OWN_TOPIC = message("Your lessons")
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Lesson:
     summary: str
     steps: list[Step]
     picture: bytes | None
-    topic: str = "Your lessons"
+    topic: str = _OWN_TOPIC
 
 
 def load() -> tuple[dict[str, Lesson], list[str]]:
@@ -55,7 +58,9 @@ def load() -> tuple[dict[str, Lesson], list[str]]:
         try:
             lesson = _read(path, path.stat().st_mtime_ns)
         except (OSError, ValueError, TypeError) as error:
-            problems.append(f"The lesson {path.name} cannot be read: {error}")
+            problems.append(
+                message("The lesson {file} cannot be read: {reason}", file=path.name, reason=error)
+            )
         else:
             lessons[lesson.name] = lesson
     return lessons, problems
@@ -64,12 +69,15 @@ def load() -> tuple[dict[str, Lesson], list[str]]:
 @lru_cache(200)
 def _read(path: Path, modified: int) -> Lesson:
     fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if path.parent == _BUILT_IN:  # a teacher's own words are no templates, and stay as written
+        for part in fields, *fields["steps"]:
+            part |= {key: message(part[key]) for key in LESSON_TEXTS if key in part}
     steps = [Step(**step) for step in fields.pop("steps", [])]
     if not steps:
         raise InputError("it has no [[steps]].")
     for step in steps:
         if not (step.screen.isalpha() and (_SCRIPTS / f"{step.screen}.py").exists()):
-            raise InputError(f"there is no screen called '{step.screen}'.")
+            raise InputError("there is no screen called '{screen}'.", screen=step.screen)
     drawing = path.with_suffix(".svg")
     picture = drawing.read_bytes() if drawing.exists() else None
     return Lesson(re.sub(r"^\d+-", "", path.stem), steps=steps, picture=picture, **fields)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.parts.language import say, translate
 from pages.parts.lessons import catalogue
 from pages.parts.lessons.catalogue import Lesson, Step
-from pages.parts.ui import address, display
+from pages.parts.ui import address, display, text
 from pages.parts.ui.settings import Number
 from pages.parts.ui.store import Store, Texts
 
@@ -57,44 +58,50 @@ def show(place: Place | None) -> None:
     if place is None:
         return
     step = place.step
+    title = html.escape(translate(place.lesson.title))
     with st.container(key="lesson"):
         st.html(Path(__file__).with_suffix(".css"))
         st.html(
-            f'<div class="lesson" data-title="{html.escape(place.lesson.title)}">{_top(place)}'
-            f"<h2>{html.escape(step.question)}</h2>{_part('Do this', step.do)}</div>"
+            f'<div class="lesson" data-title="{title}">{_top(place)}'
+            f"<h2>{text.isolated(step.question)}</h2>{_part(say('Do this.'), step.do)}</div>"
         )
         shown.featured, shown.panel = step.controls, st.container(key="lesson-controls")
-        st.html(f'<div class="lesson">{_part("Notice", step.notice)}{_ways_on(place)}</div>')
+        notice = _part(say("Notice."), step.notice)
+        st.html(f'<div class="lesson">{notice}{_ways_on(place)}</div>')
 
 
 def _top(place: Place) -> str:
     lesson = place.lesson
     dots = "".join(
-        f'<a href="{Place(lesson, number).link}" aria-label="Step {number}"'
+        f'<a href="{Place(lesson, number).link}" aria-label="{say("Step {step}", step=number)}"'
         f"""{' aria-current="step"' * (number == place.number)}></a>"""
         for number in range(1, len(lesson.steps) + 1)
     )
     leave = html.escape(address.link(place.step.screen, address.current().spelled_out()))
+    which = say("{step} of {steps}", step=place.number, steps=len(lesson.steps))
+    label, about = say("Leave the lesson"), say("Leave the lesson, and show every control")
     return (
-        f'<p class="which">{html.escape(lesson.title)} · {place.number} of {len(lesson.steps)}</p>'
+        f'<p class="which">{text.isolated(lesson.title)} · {which}</p>'
         f'<nav class="steps-of-lesson">{dots}</nav><nav><a class="leave" href="{leave}" '
-        'aria-label="Leave the lesson" title="Leave the lesson, and show every control">×</a></nav>'
+        f'aria-label="{label}" title="{about}">×</a></nav>'
     )
 
 
 def _part(label: str, words: str) -> str:
-    return f"<p><b>{label}.</b> {html.escape(words)}</p>"
+    return f"<p><b>{label}</b> {text.isolated(words)}</p>"
 
 
 def _ways_on(place: Place) -> str:
     lesson, number = place.lesson, place.number
-    back = f'<a class="previous" href="{Place(lesson, number - 1).link}">Back</a>' * (number > 1)
+    back = f'<a class="previous" href="{Place(lesson, number - 1).link}">{say("Back")}</a>'
     if number < len(lesson.steps):
-        onward, label = Place(lesson, number + 1).link, "Next"
+        onward, label = Place(lesson, number + 1).link, say("Next")
     else:
         lessons = list(catalogue.load()[0].values())
         later = lessons[[each.name for each in lessons].index(lesson.name) + 1 :]
-        onward, label = html.escape(address.link("", {})), "All lessons"
+        onward, label = html.escape(address.link("", {})), say("All lessons")
         if later:
-            onward, label = Place(later[0], 1).link, "Next lesson"
-    return f'<nav class="ways">{back}<a class="next" href="{onward}">{label}</a></nav>'
+            onward, label = Place(later[0], 1).link, say("Next lesson")
+    return (
+        f'<nav class="ways">{back * (number > 1)}<a class="next" href="{onward}">{label}</a></nav>'
+    )

@@ -17,6 +17,7 @@ from engine.regression import (
     moving_line,
 )
 from pages.parts.inputs.regression_data import Chosen
+from pages.parts.language import say
 from pages.parts.race import settings
 from pages.parts.race.descent import Race, dragged_start
 from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR
@@ -71,11 +72,20 @@ def show(race: Race, chosen: Chosen) -> None:
         Path(__file__).with_name("start"), "race-start", start, take_start, isolated=False
     )
     if (drawn := len(line.y)) < len(data.y):
-        st.caption(f"Both methods fit all {len(data.y):,} rows; a sample of {drawn:,} is drawn.")
+        st.caption(
+            say(
+                "Both methods fit all {rows:,} rows; a sample of {drawn:,} is drawn.",
+                rows=len(data.y),
+                drawn=drawn,
+            )
+        )
     if len(data.names) > 1:
         st.caption(
-            "With several features, the line is that of one, with the others' effects taken out of "
-            "the points. The contours are over two slopes, with the rest of θ held exact."
+            say(
+                "With several features, the line is that of one, with the others' effects taken "
+                "out of the points. The contours are over two slopes, with the rest of θ held "
+                "exact."
+            )
         )
 
 
@@ -101,14 +111,14 @@ def _trail(points: Floats, colour: str, dotted: float = np.inf) -> list[charts.T
     line, head = {"color": colour, "width": 1.2}, {"color": colour, "size": 11}
     return [
         _scatter(
-            "Descent",
+            say("Descent"),
             x,
             y,
             "lines+markers" if len(x) < dotted else "lines",  # dots are slow to draw
             line=line,
             marker={"size": 5 if len(x) < _LINEAR_STEPS else 3},
         ),
-        _scatter("Now", x[-1:], y[-1:], "markers", marker=head),
+        _scatter(say("Now"), x[-1:], y[-1:], "markers", marker=head),
     ]
 
 
@@ -125,25 +135,25 @@ def _line_chart(line: MovingLine, colour: str, data: RegressionData, feature: in
     gapped_y = [height for heights in earlier for height in (*heights, None)]
     faint = {"color": charts.faded(colour, 0.4), "width": 1}
     traces = [
-        _scatter("Data", line.x, line.y, "markers", marker=dots),
-        _scatter("Earlier", gapped_x, gapped_y, "lines", line=faint, hoverinfo="skip"),
+        _scatter(say("Data"), line.x, line.y, "markers", marker=dots),
+        _scatter(say("Earlier"), gapped_x, gapped_y, "lines", line=faint, hoverinfo="skip"),
         _scatter(
-            "Descent",
+            say("Descent"),
             line.ends.tolist(),
             line.path[-1].tolist(),
             "lines",
             line={"color": colour, "width": 4},
         ),
-        _scatter("Exact", line.ends, line.exact, "lines", line=_EXACT_LINE),
+        _scatter(say("Exact"), line.ends, line.exact, "lines", line=_EXACT_LINE),
     ]
     # Some margin for the first lines, but never so much that the data is squashed.
     margin = np.ptp(line.y) / 2 or np.inf
     first_lines = np.clip(line.path[:2], line.y.min() - margin, line.y.max() + margin)
     heights = grid(np.concatenate([line.y, line.exact, *first_lines]), 2)
-    target = data.target + ", adjusted" * (len(data.names) > 1)
+    target = say("{target}, adjusted", target=data.target) if len(data.names) > 1 else data.target
     _draw(
         "race-line",
-        "The line",
+        say("The line"),
         traces,
         xaxis=charts.axis(text.chart_label(data.names[feature]), range=line.ends.tolist()),
         yaxis=charts.axis(text.chart_label(target), range=heights.tolist()),
@@ -160,20 +170,24 @@ def _contour_chart(contours: Contours, trail: list[charts.Trace], data: Regressi
         "hoverlabel": {"namelength": -1},
     }
     traces = [
-        _scatter(f"Loss {loss:.4g}", x, y, "lines", **shading)
+        _scatter(say("Loss {loss:.4g}", loss=loss), x, y, "lines", **shading)
         for loss, (x, y) in zip(contours.losses, contours.ellipses, strict=True)
     ]
     star = {"color": EXACT_COLOUR, "symbol": "star", "size": 11}
     x, y = contours.exact[:, None].tolist()
     ring = {"color": DESCENT_COLOUR, "symbol": "circle-open", "size": 20, "line": {"width": 3}}
-    traces.append(_scatter("Start", trail[0]["x"][:1], trail[0]["y"][:1], "markers", marker=ring))
-    traces += [*trail, _scatter("Exact", x, y, "markers", marker=star)]
-    titles = ["intercept", *(f"slope of {name}" for name in data.names)]
+    traces.append(
+        _scatter(
+            say("Starting point"), trail[0]["x"][:1], trail[0]["y"][:1], "markers", marker=ring
+        )
+    )
+    traces += [*trail, _scatter(say("Exact"), x, y, "markers", marker=star)]
+    titles = [say("intercept"), *(say("slope of {name}", name=name) for name in data.names)]
     across, up = (
         charts.axis(text.chart_label(titles[index]), range=span.tolist(), showgrid=False)
         for index, span in zip(contours.pair, contours.window, strict=True)
     )
-    _draw("race-contours", "Drag the start ○; ★ is exact", traces, xaxis=across, yaxis=up)
+    _draw("race-contours", say("Drag the start ○; ★ is exact"), traces, xaxis=across, yaxis=up)
 
 
 def _loss_chart(run: Descent, losses: Floats, trail: list[charts.Trace], logarithmic: bool) -> None:
@@ -186,16 +200,16 @@ def _loss_chart(run: Descent, losses: Floats, trail: list[charts.Trace], logarit
     if (count := int(np.ptp(decades))) >= _LINEAR_DECADES:
         up = {"range": grid(decades, 2).tolist(), "type": "log", "dtick": 1 + count // 7}
     span = grid(np.log10(steps) if logarithmic else steps, 2)
-    exact = _scatter("Exact", steps[[0, -1]], [least, least], "lines", line=_EXACT_LINE)
+    exact = _scatter(say("Exact"), steps[[0, -1]], [least, least], "lines", line=_EXACT_LINE)
     _draw(
         "race-loss",
-        "The loss",
+        say("The loss"),
         [*trail, exact],
         xaxis=charts.axis(
-            "step",
+            say("step"),
             type="log" if logarithmic else "linear",
             range=span.tolist(),
             dtick=1 if logarithmic else None,
         ),
-        yaxis=charts.axis("mean squared error", exponentformat="power", **up),
+        yaxis=charts.axis(say("mean squared error"), exponentformat="power", **up),
     )

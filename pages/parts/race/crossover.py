@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from engine.messages import plural_message
 from engine.regression import (
     CROSSOVER_MEGABYTES,
     FIXED_FEATURES,
@@ -11,6 +12,7 @@ from engine.regression import (
     Timing,
     measure_crossover,
 )
+from pages.parts.language import say, say_plural
 from pages.parts.race import settings
 from pages.parts.race.scoreboard import DESCENT_COLOUR, EXACT_COLOUR, duration
 from pages.parts.runtime import jobs
@@ -24,14 +26,16 @@ def show(heading: Heading) -> None:
         tolerance = settings.TOLERANCES[controls.segments(settings.ACCURACY)]
         correlation = settings.CORRELATIONS[controls.segments(settings.CORRELATION)]
         budget = controls.steps(settings.BUDGET)
-        fresh = controls.repeat("Measure again")
+        fresh = controls.repeat(say("Measure again"))
     st.caption(
-        "The data is random, not the table in the sidebar. Both methods run in their bare textbook "
-        "form, on one core, three to five times each; the bars span those runs. Descent is batch "
-        "descent, and never forms XᵀX. The normal equation does more operations a second, since a "
-        "product of matrices reuses the numbers that it has fetched. "
-        "Where features are more strongly correlated, as in most real tables, "
-        "descent needs many more steps."
+        say(
+            "The data is random, not the table in the sidebar. Both methods run in their bare "
+            "textbook form, on one core, three to five times each; the bars span those runs. "
+            "Descent is batch descent, and never forms XᵀX. The normal equation does more "
+            "operations a second, since a product of matrices reuses the numbers that it has "
+            "fetched. Where features are more strongly correlated, as in most real tables, "
+            "descent needs many more steps."
+        )
     )
     with summary:
         arguments = budget, tolerance, correlation
@@ -42,9 +46,10 @@ def show(heading: Heading) -> None:
     _state_method(heading, result.by_features.timings[-1])
     left, right = pictures.columns(2, gap="medium")
     with left:
-        _chart(result.by_rows, "rows", f"{FIXED_FEATURES} features", TUTORIAL_ROWS)
+        axis = say("rows, with {features} features", features=FIXED_FEATURES)
+        _chart(result.by_rows, "rows", axis, TUTORIAL_ROWS)
     with right:
-        _chart(result.by_features, "features", f"{FIXED_ROWS:,} rows")
+        _chart(result.by_features, "features", say("features, with {rows:,} rows", rows=FIXED_ROWS))
 
 
 def _state_method(heading: Heading, timing: Timing) -> None:
@@ -52,46 +57,74 @@ def _state_method(heading: Heading, timing: Timing) -> None:
         tex.number(n, 2) for n in (timing.exact_operations, timing.descent_operations)
     )
     heading.method(
-        rf"nd^2 + \tfrac23 d^3 \approx {exact} \quad\text{{against}}\quad 4nds \approx {descent}",
-        f"The operations of the normal equation and of descent, for n = {timing.rows:,} rows, "
-        f"d = {timing.features:,} features and s = {timing.steps} steps.",
+        rf"nd^2 + \tfrac23 d^3 \approx {exact}, \qquad 4nds \approx {descent}",
+        say(
+            "The operations of the normal equation and of descent, for n = {rows:,} rows, "
+            "d = {features:,} features and s = {steps} steps.",
+            rows=timing.rows,
+            features=timing.features,
+            steps=timing.steps,
+        ),
     )
 
 
 def _rule(by_rows: Sweep) -> str:
-    rule = (
+    rule = say(
         "The introductory tutorial that this lab follows has a rule of thumb: use the normal "
-        f"equation for up to {TUTORIAL_ROWS:,} rows."
+        "equation for up to {rows:,} rows.",
+        rows=TUTORIAL_ROWS,
     )
     if (last := by_rows.timings[-1]).rows <= TUTORIAL_ROWS:
-        return f"{rule} Allow more seconds to test that."
-    return f"{rule} **At {last.rows:,} rows, {_verdict(last)}.**"
+        return f"{rule} {say('Allow more seconds to test that.')}"
+    return f"{rule} **{_verdict(last, _size(last.rows, 'rows'))}**"
 
 
-def _verdict(timing: Timing) -> str:
+def _size(count: int, unit: str) -> str:
+    if unit == "rows":
+        return plural_message("{count:,} row", "{count:,} rows", count)
+    return plural_message("{count:,} feature", "{count:,} features", count)
+
+
+def _verdict(timing: Timing, size: str) -> str:
     if timing.winner is None:
-        return "it is too close to call"
+        return say("At {size}, it is too close to call.", size=size)
     if timing.winner == "exact":
-        return f"the normal equation is {timing.lead:.1f} times as fast"
-    return f"gradient descent is {1 / timing.lead:.1f} times as fast"
+        return say(
+            "At {size}, the normal equation is {lead:.1f} times as fast.",
+            size=size,
+            lead=timing.lead,
+        )
+    return say(
+        "At {size}, gradient descent is {lead:.1f} times as fast.", size=size, lead=1 / timing.lead
+    )
 
 
 def _finding(sweep: Sweep, unit: str) -> str:
-    finding = "The lines do not cross clearly."
+    crossing = say("The lines do not cross clearly.")
     if sweep.crossing is not None:
-        finding = f"The lines cross near {float(f'{sweep.crossing:.1g}'):,.0f} {unit}."
-    finding += f" At {sweep.sizes[-1]:,} {unit}, {_verdict(sweep.timings[-1])}."
-    return finding + " Larger sizes did not fit the time allowed." * (not sweep.complete)
+        near = _size(round(float(f"{sweep.crossing:.1g}")), unit)
+        crossing = say("The lines cross near {size}.", size=near)
+    sentences = [crossing, _verdict(sweep.timings[-1], _size(sweep.sizes[-1], unit))]
+    if not sweep.complete:
+        sentences.append(say("Larger sizes did not fit the time allowed."))
+    return " ".join(sentences)
 
 
 def _show_counts(timing: Timing) -> None:
     runs = timing.exact_times, timing.descent_times
     counts = timing.exact_operations, timing.descent_operations
     columns = {
-        "Million operations": [f"{count / 1e6:,.{0 if count > 1e7 else 2}f}" for count in counts],
-        f"{len(runs[0])} runs": [f"{duration(min(t))} to {duration(max(t))}" for t in runs],
+        say("Million operations"): [
+            f"{count / 1e6:,.{0 if count > 1e7 else 2}f}" for count in counts
+        ],
+        say_plural("{count} run", "{count} runs", len(runs[0])): [
+            say("{shortest} to {longest}", shortest=duration(min(t)), longest=duration(max(t)))
+            for t in runs
+        ],
     }
-    listing.table(["Normal equation", f"Descent, {timing.steps} steps"], columns)
+    listing.table(
+        [say("Normal equation"), say("Descent, {steps} steps", steps=timing.steps)], columns
+    )
 
 
 def _series(name: str, runs: list[tuple[float, ...]], **line: str) -> charts.Trace:
@@ -105,12 +138,12 @@ def _series(name: str, runs: list[tuple[float, ...]], **line: str) -> charts.Tra
     }
 
 
-def _chart(sweep: Sweep, unit: str, fixed: str, rule: int | None = None) -> None:
+def _chart(sweep: Sweep, unit: str, axis: str, rule: int | None = None) -> None:
     exact_runs = [timing.exact_times for timing in sweep.timings]
     descent_runs = [timing.descent_times for timing in sweep.timings]
-    exact = _series("Normal equation", exact_runs, color=EXACT_COLOUR, dash="dash")
-    descent = _series("Gradient descent", descent_runs, color=DESCENT_COLOUR)
-    marks = {"rule of thumb": rule, "they cross": sweep.crossing}
+    exact = _series(say("Normal equation"), exact_runs, color=EXACT_COLOUR, dash="dash")
+    descent = _series(say("Gradient descent"), descent_runs, color=DESCENT_COLOUR)
+    marks = {say("rule of thumb"): rule, say("they cross"): sweep.crossing}
     shapes = [
         {
             "type": "line",
@@ -136,8 +169,8 @@ def _chart(sweep: Sweep, unit: str, fixed: str, rule: int | None = None) -> None
         [common | descent, common | exact],
         f"race-by-{unit}",
         250,
-        xaxis=charts.axis(f"{unit}, with {fixed}", type="log", dtick=1, tickformat=","),
-        yaxis=charts.axis("time", type="log", dtick=1, tickformat="~s", ticksuffix="s"),
+        xaxis=charts.axis(axis, type="log", dtick=1, tickformat=","),
+        yaxis=charts.axis(say("time"), type="log", dtick=1, tickformat="~s", ticksuffix="s"),
         shapes=shapes,
         hovermode="x unified",
     )

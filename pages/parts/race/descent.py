@@ -19,6 +19,7 @@ from engine.regression import (
 )
 from engine.regression.descent.solve import MAX_START
 from pages.parts.inputs.regression_data import Chosen
+from pages.parts.language import say
 from pages.parts.race import settings
 from pages.parts.runtime import jobs
 from pages.parts.ui import address, controls, display
@@ -58,9 +59,11 @@ def choose(chosen: Chosen) -> Options:
     if dragged:
         with display.current().place_of(settings.DRAGGED.key):
             st.button(
-                "Undo the dragged start", on_click=chosen.store.set, args=(settings.DRAGGED, "")
+                say("Undo the dragged start"),
+                on_click=chosen.store.set,
+                args=(settings.DRAGGED, ""),
             )
-    with st.expander("Start and batch size"):
+    with st.expander(say("Start and batch size")):
         start: str | list[float] = controls.segments(settings.START, disabled=bool(dragged))
         seed = controls.number(settings.SEED)
         batch = controls.steps(settings.BATCH_SIZE, disabled=method != "minibatch")

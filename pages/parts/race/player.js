@@ -17,6 +17,7 @@ function moveTraces(key, data) {
 
 export default function ({ parentElement, data }) {
   const [play, back, forward, scrubber, readout] = parentElement.querySelector(".player").children;
+  const say = lab.translator(data.words);
   const last = data.steps.length - 1;
   const wasMoved = scrubber.max !== "" && scrubber.value !== scrubber.max;
   const frameMs = (frame) =>
@@ -29,8 +30,11 @@ export default function ({ parentElement, data }) {
     const { symbol, before, rates, directions, after } = data.worked;
     const short = (value) => `${Number(value.toPrecision(3))}`.replace(/^(-?)0\.0000\d+/, () => value.toExponential(1)).replace(/^-/, "−");
     const pair = (values) => `(${values[shown].map(short).join(", ")})`;
-    const worked = shown ? `← ${pair(before)} − ${short(rates[shown])} × ${pair(directions)} =` : "starts at";
-    readout.textContent = `Step ${step} of ${steps} · loss ${data.losses[shown].toPrecision(5)}\n${symbol} ${worked} ${pair(after)}`;
+    const worked = shown
+      ? `${symbol} ← ${pair(before)} − ${short(rates[shown])} × ${pair(directions)} = ${pair(after)}`
+      : say("{symbol} starts at {values}", { symbol, values: pair(after) });
+    const loss = data.losses[shown].toPrecision(5);
+    readout.textContent = say("Step {step} of {steps} · loss {loss}", { step, steps, loss }) + `\n${worked}`;
   }
 
   function show(frame) {
@@ -49,11 +53,11 @@ export default function ({ parentElement, data }) {
 
   function pause() {
     cancelAnimationFrame(play.request);
-    play.textContent = "Play";
+    play.textContent = say("Play");
   }
 
   function start() {
-    play.textContent = "Pause";
+    play.textContent = say("Pause");
     if (shown === last) show(0);
     let due = performance.now() + frameMs(shown);
     play.request = requestAnimationFrame(function tick(now) {
@@ -70,7 +74,7 @@ export default function ({ parentElement, data }) {
     show(frame);
   }
 
-  play.onclick = () => (play.textContent === "Play" ? start() : pause());
+  play.onclick = () => (play.textContent === say("Play") ? start() : pause());
   back.onclick = () => jump(shown - 1);
   forward.onclick = () => jump(shown === last ? 0 : shown + 1);
   scrubber.oninput = () => jump(scrubber.valueAsNumber);

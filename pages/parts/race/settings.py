@@ -1,6 +1,7 @@
 """The settings of the Race screen."""
 
 from engine.checks import MAX_SEED
+from engine.messages import joined, message
 from engine.regression import MAX_RATE, MAX_STEPS, METHODS, MIN_RATE
 from pages.parts.inputs import regression_data
 from pages.parts.ui.settings import Choice, Number, Steps, Switch, Text
@@ -11,69 +12,97 @@ CORRELATIONS = {"none": 0.0, "some": 0.3, "strong": 0.45}
 
 TAB = Choice(
     "race",
-    "Tab",
+    message("Tab"),
     "on-this-data",
     "",
-    {"on-this-data": "On this data", "which-should-i-use": "Which should I use?"},
+    {"on-this-data": message("On this data"), "which-should-i-use": message("Which should I use?")},
 )
 METHOD = Choice(
     "method",
-    "Gradient descent",
+    message("Gradient descent"),
     "batch",
-    " ".join(f"**{kind.label}:** {kind.summary}" for kind in METHODS.values()),
+    joined(
+        message("**{method}:** {summary}", method=kind.label, summary=kind.summary)
+        for kind in METHODS.values()
+    ),
     {name: kind.label for name, kind in METHODS.items()},
 )
 RATE: Steps[float | None] = Steps(
     "rate",
-    "Learning rate",
+    message("Learning rate"),
     None,
-    "Each step is θ ← θ − rate · gradient. Auto takes a rate from the data's curvature.",
+    message("Each step is θ ← θ − rate · gradient. Auto takes a rate from the data's curvature."),
     [None],
     span=(MIN_RATE, MAX_RATE),
 )
 STEPS: Steps[int | None] = Steps(
     "steps",
-    "Most steps",
+    message("Most steps"),
     None,
-    f"It stops early on arriving. Auto allows {PATIENT_STEPS:,} with the automatic rate and "
-    f"scaling, and otherwise {BRIEF_STEPS:,}.",
+    message(
+        "It stops early on arriving. Auto allows {patient:,} with the automatic rate and "
+        "scaling, and otherwise {brief:,}.",
+        patient=PATIENT_STEPS,
+        brief=BRIEF_STEPS,
+    ),
     [None, *(m * 10**e for e in range(6) for m in (1, 2, 5)), MAX_STEPS],
 )
 SCALE = Switch(
     "scale",
-    "Scale the features",
+    message("Scale the features"),
     True,
-    "Descend on features with mean 0 and standard deviation 1. θ stays in the data's units.",
+    message(
+        "Descend on features with mean 0 and standard deviation 1. θ stays in the data's units."
+    ),
 )
 START = Choice(
-    "start", "Start", "zero", "θ before the first step.", {"zero": "Zero", "random": "Random"}
+    "start",
+    message("Starting point"),
+    "zero",
+    message("θ before the first step."),
+    {"zero": message("Zero"), "random": message("Random")},
 )
 # Two entries of θ and their values, as in "0:1.5,1:-2". The other entries start at zero.
 DRAGGED = Text("from", "Dragged start", "", "", longest=80)
-SEED = Number("descent_seed", "Descent's seed", 0, "For the start and shuffling.", 0, MAX_SEED)
+SEED = Number(
+    "descent_seed",
+    message("Descent's seed"),
+    0,
+    message("For the start and shuffling."),
+    0,
+    MAX_SEED,
+)
 BATCH_SIZE = Steps(
     "batch",
-    "Batch size",
+    message("Batch size"),
     32,
-    "The rows in one step of mini-batch descent.",
+    message("The rows in one step of mini-batch descent."),
     [2**power for power in range(1, 11)],
 )
 ACCURACY = Choice(
     "accuracy",
-    "Accuracy",
+    message("Accuracy"),
     "4-digits",
-    "How close both must come to the exact fit.",
-    {"2-digits": "2 digits", "4-digits": "4 digits", "8-digits": "8 digits"},
+    message("How close both must come to the exact fit."),
+    {
+        "2-digits": message("2 digits"),
+        "4-digits": message("4 digits"),
+        "8-digits": message("8 digits"),
+    },
 )
 CORRELATION = Choice(
     "overlap",
-    "Correlation",
+    message("Correlation"),
     "some",
-    "Between neighbouring features: 0, 0.3 or 0.45. None is descent's best case.",
-    {"none": "None", "some": "Some", "strong": "Strong"},
+    message("Between neighbouring features: 0, 0.3 or 0.45. None is descent's best case."),
+    {"none": message("None"), "some": message("Some"), "strong": message("Strong")},
 )
 BUDGET = Steps(
-    "budget", "Seconds allowed", 10, "Sizes that would overrun are left out.", [2, 5, 10, 20, 60]
+    "budget",
+    message("Seconds allowed"),
+    10,
+    message("Sizes that would overrun are left out."),
+    [2, 5, 10, 20, 60],
 )
 ALL = (
     *regression_data.SETTINGS,

@@ -18,6 +18,15 @@ def chart_label(words: object) -> str:
     return html.escape(translate(words), quote=False).replace("%{", "%\u200b{")
 
 
+def isolated(words: object) -> str:
+    """For HTML. Words in another language than the page's keep their own direction."""
+    translated = translate(words)
+    # A translation runs the page's way, even if it starts with a Latin symbol.
+    return (
+        html.escape(translated) if translated != words else f"<bdi>{html.escape(translated)}</bdi>"
+    )
+
+
 def notice(words: str) -> None:
     """What the screen needs before it can show anything."""
     st.html(f'<div class="notice" role="status">{html.escape(translate(words))}</div>')

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.arrays import Floats
 from engine.regression.geometry import Projection, project
+from pages.parts.language import say, say_plural
 from pages.parts.ui import charts, controls, display, tex
 from pages.parts.ui.charts import BLUE, GREEN, GREY, ORANGE, RED, Trace
 from pages.parts.ui.heading import Heading
@@ -22,11 +23,13 @@ def show(heading: Heading) -> None:
     with st.sidebar:
         found = project(settings.X, [controls.slider(target) for target in settings.TARGETS])
         _show_points(found)
-    heading.source("3 points")
+    heading.source(say_plural("{count} point", "{count} points", len(found.y)))
     heading.method(
-        rf"X^\top (y - X\theta) = 0 \quad\text{{at}}\quad \theta = {_row(found.theta)}",
-        "y lists the three heights. X has a column of ones and a column of x, and θ holds the "
-        "intercept and the slope. Every line's predictions Xθ lie in one plane.",
+        rf"X^\top (y - X\theta) = 0 \quad\Rightarrow\quad \theta = {_row(found.theta)}",
+        say(
+            "y lists the three heights. X has a column of ones and a column of x, and θ holds the "
+            "intercept and the slope. Every line's predictions Xθ lie in one plane."
+        ),
     )
     left, right = st.columns([5, 4], gap="medium")
     with left:
@@ -69,9 +72,9 @@ def _show_space(found: Projection) -> None:
     plane = _in_space(level(found.plane), type="mesh3d", color=GREY, opacity=0.25)
     traces = [plane | {"i": [0, 0], "j": [1, 2], "k": [2, 3]}]
     for number, tip in enumerate(level(_AXIS_LENGTH * np.eye(3)), 1):
-        traces += _vector(tip, f"point {number}", GREY, width=2)
+        traces += _vector(tip, say("point {number}", number=number), GREY, width=2)
     traces += [
-        *_vector(level(found.X[:, 0]), "ones", GREEN, "bottom center"),
+        *_vector(level(found.X[:, 0]), say("ones"), GREEN, "bottom center"),
         *_vector(level(found.X[:, 1]), "x", GREEN),
         *_vector(level(found.y), "y", BLUE),
         *_vector(level(found.fitted), "Xθ", ORANGE, "middle right"),
@@ -94,19 +97,21 @@ def _show_space(found: Projection) -> None:
         margin=margin,
         showlegend=False,
         uirevision=1,
-        meta="y and its projection onto the plane of X",
+        meta=say("y and its projection onto the plane of X"),
     )
 
 
 def _show_derivations(found: Projection) -> None:
     st.markdown(
-        "**By geometry.** The point of the plane nearest to y lies straight below it. So the "
-        ":red[residual] is at a right angle to both columns:"
+        say(
+            "**By geometry.** The point of the plane nearest to y lies straight below it. So the "
+            ":red[residual] is at a right angle to both columns:"
+        )
     )
     st.latex(rf"X^\top(y - X\theta) = {_matrix(found.X.T)} {_matrix(found.residual[:, None])} = 0")
-    st.markdown("**By calculus.** At the bottom of the loss, its gradient is zero:")
+    st.markdown(say("**By calculus.** At the bottom of the loss, its gradient is zero:"))
     st.latex(r"\nabla \lVert y - X\theta \rVert^2 = -2X^\top(y - X\theta) = 0")
-    st.markdown("Both give the **normal equation**, XᵀXθ = Xᵀy. Normal means perpendicular.")
+    st.markdown(say("Both give the **normal equation**, XᵀXθ = Xᵀy. Normal means perpendicular."))
     theta, moments = (_matrix(vector[:, None]) for vector in (found.theta, found.moments))
     st.latex(rf"{_matrix(found.gram)} {theta} = {moments}")
 

@@ -23,7 +23,7 @@ function ticks([low, high]) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => Number(((first + n) * step).toPrecision(12)));
 }
 
-function create(root) {
+function create(root, say) {
   const [plane, surface] = root.querySelectorAll("svg");
   const view = { data: null, heights: null, send: null, awaited: null };
   let drag = null;
@@ -35,8 +35,8 @@ function create(root) {
   const excess = () => Math.hypot(...times(view.data.root, offset())) ** 2;
 
   // The handles last from frame to frame, so that they keep the keyboard's focus and the finger.
-  const handles = ["Left", "Right"].map((side, n) => {
-    const handle = shape("circle", "handle", { tabindex: 0, role: "slider", "aria-label": `${side} end of your line` });
+  const handles = [say("Left end of your line"), say("Right end of your line")].map((name, n) => {
+    const handle = shape("circle", "handle", { tabindex: 0, role: "slider", "aria-label": name });
     handle.onkeydown = (event) => {
       const way = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 }[event.key];
       if (!way) return;
@@ -113,9 +113,9 @@ function create(root) {
     const label = (words, place, anchor) => shape("text", "", { x: at(place)[0], y: at(place)[1] + 1.2 * em, "text-anchor": anchor }, words);
     surface.replaceChildren(
       shape("path", "grid", { d: `M${[[-1, -1], [1, -1], [1, 1], [-1, 1]].map((corner) => at(corner)).join("L")}Z` }),
-      label("intercept θ₀ ↗", [0, -1], "start"),
-      label("↖ slope θ₁", [-1, 0], "end"),
-      shape("text", "", { x: width / 2, y: em, "text-anchor": "middle" }, "Every line is a point. Its height is the loss S."),
+      label(`${say("intercept")} θ₀ ↗`, [0, -1], "start"),
+      label(`↖ ${say("slope")} θ₁`, [-1, 0], "end"),
+      shape("text", "sentence", { x: width / 2, y: em, "text-anchor": "middle" }, say("Every line is a point. Its height is the loss S.")),
       ...radii.map((radius) => shape("path", "ring", { d: ring(radius, radius ** 2) })),
       shape("path", "rib", { d: ribs.join("") }),
       shape("path", "level", { d: ring(Math.sqrt(up), up) }),
@@ -192,7 +192,7 @@ function create(root) {
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".squares");
-  root.view ??= create(root);
+  root.view ??= create(root, lab.translator(data.words));
   root.view.send = setStateValue;
   root.view.receive(data);
 }

@@ -7,6 +7,7 @@ import streamlit as st
 from engine.data.observations import RegressionData
 from engine.regression.geometry import Lines, all_lines
 from pages.parts.inputs import by_hand, regression_data
+from pages.parts.language import say, say_plural
 from pages.parts.runtime import jobs
 from pages.parts.ui import address, component, controls, display, tex
 from pages.parts.ui.heading import Heading
@@ -20,7 +21,7 @@ def show(heading: Heading) -> None:
         use = controls.segments(settings.DATA, width="stretch")
     if use == "few-points":
         data = by_hand.choose()
-        heading.source(f"{len(data.y)} points")
+        heading.source(say_plural("{count} point", "{count} points", len(data.y)))
     else:
         chosen = regression_data.choose()
         data = chosen.data
@@ -31,8 +32,12 @@ def show(heading: Heading) -> None:
     heading.method(
         rf"S(\theta) = \textstyle\sum_{{i=1}}^{{{tex.count(len(data.y))}}} "
         rf"(y_i - \theta_0 - \theta_1 x_i)^2 = {tex.number(lines.total(heights))}",
-        f"Your line has the intercept θ₀ = {intercept:.4g} and the slope θ₁ = {slope:.4g}. "
-        "A point's residual is its height above the line, and the loss S adds up their squares.",
+        say(
+            "Your line has the intercept θ₀ = {intercept:.4g} and the slope θ₁ = {slope:.4g}. "
+            "A point's residual is its height above the line, and the loss S adds up their squares.",
+            intercept=intercept,
+            slope=slope,
+        ),
     )
     arrays = {
         name: getattr(lines, name).tolist()
@@ -42,9 +47,15 @@ def show(heading: Heading) -> None:
     sizes = {"height": display.picture_height(_HEIGHT)}
     component.show(Path(__file__), "squares", arrays | drawn | sizes, _take_line)
     if len(lines.y) < len(data.y):
-        st.caption(f"The total counts all {len(data.y):,} rows; {len(lines.y)} of them are drawn.")
+        st.caption(
+            say(
+                "The total counts all {rows:,} rows; {drawn} of them are drawn.",
+                rows=len(data.y),
+                drawn=len(lines.y),
+            )
+        )
     if len(data.names) > 1:
-        st.caption("A line has one feature, so this uses only the first.")
+        st.caption(say("A line has one feature, so this uses only the first."))
 
 
 def _lines(data: RegressionData) -> Lines:

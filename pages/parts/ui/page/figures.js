@@ -4,8 +4,10 @@ const FIGURES = ".js-plotly-plot, .sheet, .confusion, svg[role=img], [data-figur
 const INK = "#1b2733";
 const FONT = "Arial, sans-serif"; // the page's own font would not travel with the file
 const PRINT_WIDTH = 2400; // pixels: eight inches at 300 dots an inch
+const OWN_DIRECTION = "<style>text { unicode-bidi: plaintext; }</style>"; // each label runs the way of its letters
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray", "stroke-linecap",
-  "stroke-linejoin", "opacity", "font-size", "font-weight", "text-anchor", "dominant-baseline", "display", "image-rendering"];
+  "stroke-linejoin", "opacity", "font-size", "font-weight", "text-anchor", "dominant-baseline", "display", "image-rendering",
+  "direction", "unicode-bidi"];
 
 const escapeXml = (text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const isShown = (node) => node.getClientRects().length > 0 || getComputedStyle(node).display === "contents";
@@ -37,7 +39,7 @@ async function chartAsSvg(chart) {
   const { width, height } = chart._fullLayout;
   const layout = { ...chart.layout, template, font: { size: chart._fullLayout.font.size }, paper_bgcolor: "white", plot_bgcolor: "white" };
   const svg = await window.Plotly.toImage({ data: chart.data, layout }, { format: "svg", width, height, imageDataOnly: true });
-  return { svg, width, height };
+  return { svg: svg.replace(/<\/svg>$/, `${OWN_DIRECTION}$&`), width, height };
 }
 
 // The theme's text and background become ink and paper; every other colour stays.
@@ -105,7 +107,7 @@ function elementAsSvg(figure) {
   const body = draw(figure);
   const [width, height] = [right + 2 * edge, frame.height + 2 * edge].map(Math.ceil);
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
-    `font-family="${FONT}"><rect width="100%" height="100%" fill="white"/>${body}</svg>`;
+    `font-family="${FONT}"><rect width="100%" height="100%" fill="white"/>${body}${OWN_DIRECTION}</svg>`;
   return { svg, width, height };
 }
 

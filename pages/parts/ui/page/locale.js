@@ -44,4 +44,14 @@ addEventListener("beforeinput", (event) => {
   document.execCommand("insertText", false, western);
 }, { capture: true });
 
+// Tabs and rows of buttons are mirrored, which their arrow keys do not know.
+addEventListener("keydown", (event) => {
+  const key = { ArrowLeft: "ArrowRight", ArrowRight: "ArrowLeft" }[event.key];
+  if (!key || !event.isTrusted || event.altKey || event.metaKey || document.dir !== "rtl") return;
+  if (!event.target.matches("[role=tab], [role=radio]")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  event.target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+}, { capture: true });
+
 window.lab = { setLanguage, translator };
