@@ -34,7 +34,8 @@ def show(heading: Heading) -> None:
         rf"(y_i - \theta_0 - \theta_1 x_i)^2 = {tex.number(lines.total(heights))}",
         say(
             "Your line has the intercept θ₀ = {intercept:.4g} and the slope θ₁ = {slope:.4g}. "
-            "A point's residual is its height above the line, and the loss S adds up their squares.",
+            "A point's residual is its height above the line, and the loss S adds up their "
+            "squares.",
             intercept=intercept,
             slope=slope,
         ),
