@@ -72,6 +72,13 @@ def test_an_error_about_an_upload_is_in_persian(visit):
     assert set(re.findall("[A-Za-z]{3,}", problem.inner_text())) <= {"day", "days", "csv"}
 
 
+def test_on_a_phone_the_closed_sidebar_and_the_menu_cover_nothing(visit):
+    page = visit("/why?lang=fa", viewport=driving.PHONE)
+    expect(page.get_by_test_id("stSidebarNav")).to_be_hidden()
+    menu = page.get_by_test_id("stMainMenuButton").bounding_box()
+    assert menu["x"] + menu["width"] <= page.locator(".toolbar").bounding_box()["x"]
+
+
 @pytest.mark.parametrize("screen", SCREENS)
 def test_each_screen_opens_in_persian(visit, screen):
     page = visit(f"/{screen}?lang=fa")
