@@ -74,7 +74,7 @@ def test_an_error_about_an_upload_is_in_persian(visit):
 
 def test_on_a_phone_the_closed_sidebar_and_the_menu_cover_nothing(visit):
     page = visit("/why?lang=fa", viewport=driving.PHONE)
-    expect(page.get_by_test_id("stSidebarNav")).to_be_hidden()
+    expect(page.get_by_test_id("stSidebar").get_by_text("استفاده از")).not_to_be_in_viewport()
     menu = page.get_by_test_id("stMainMenuButton").bounding_box()
     assert menu["x"] + menu["width"] <= page.locator(".toolbar").bounding_box()["x"]
 
