@@ -56,6 +56,7 @@ def test_a_slider_follows_the_pointer_and_a_field_takes_persian_numerals(visit):
     assert float(driving.slider(page, "noise").input_value()) > 2
     assert thumb.bounding_box()["x"] - start["x"] == pytest.approx(80, abs=6)
 
+    page.locator("details", has=driving.control(page, "seed")).locator("summary").click()
     field = driving.control(page, "seed").locator("input")
     field.select_text()
     page.keyboard.type("۱۴۰۵")

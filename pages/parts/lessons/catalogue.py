@@ -53,7 +53,8 @@ def load() -> tuple[dict[str, Lesson], list[str]]:
     Those in the folder `LSQLAB_LESSONS` follow the built-in ones.
     """
     folders = [_BUILT_IN, *map(Path, filter(None, [os.environ.get("LSQLAB_LESSONS")]))]
-    lessons, problems = {}, []
+    lessons: dict[str, Lesson] = {}
+    problems: list[str] = []
     for path in (path for folder in folders for path in sorted(folder.glob("*.toml"))):
         try:
             lesson = _read(path, path.stat().st_mtime_ns)
