@@ -9,7 +9,14 @@ import sys
 from importlib import import_module
 from typing import NoReturn
 
-from engine.cli.terminal import BAD_INPUT, complain
+from engine.cli.interrupt import prompt_interrupt
+from engine.cli.terminal import (
+    BAD_INPUT,
+    CLOSED_PIPE,
+    INTERRUPTED,
+    complain,
+    drop_unwritable_output,
+)
 from engine.errors import InputError
 from engine.process import configure_process
 
@@ -20,7 +27,6 @@ VERBS = {
     "read": "read the digits in pictures",
     "download": "fetch the Hoda or MNIST digits",
 }
-INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,8 +44,33 @@ def main(arguments: list[str]) -> int:
 
     Returns
     -------
-    The exit status: 0, 2 for bad input, or 130 if interrupted.
+    The exit status: 0, 2 for bad input or output that cannot be written, 130 if interrupted, or
+    141 if the output's reader has gone.
     """
+    try:
+        with prompt_interrupt():
+            try:
+                return _run(arguments)
+            finally:
+                print(end="", flush=True)  # so that a failure to write is met here
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except InputError as error:
+        complain(error)
+    except MemoryError:
+        complain("There is not enough memory for this; use less data or close other programs.")
+    except OSError as error:
+        complain(f"Cannot use {error.filename or 'the output'}: {error.strerror or error}.")
+    except UnicodeEncodeError as error:
+        complain(f"The name {error.object!a} is not {error.encoding.upper()} text; rename it.")
+    finally:
+        drop_unwritable_output()
+    return BAD_INPUT
+
+
+def _run(arguments: list[str]) -> int:
     configure_process(tables=arguments[:1] in (["fit"], ["factorize"]))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has Persian digits
@@ -56,14 +87,5 @@ def main(arguments: list[str]) -> int:
             module.add_arguments(verb_parser)
             verb_parser.add_argument("--json", action="store_true", help="print JSON")
             verb_parser.set_defaults(run=module.run)
-    try:
-        parsed = parser.parse_args(arguments)
-        return int(parsed.run(parsed))
-    except InputError as error:
-        complain(error)
-        return BAD_INPUT
-    except MemoryError:
-        complain("There is not enough memory for this; use less data or close other programs.")
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    parsed = parser.parse_args(arguments)
+    return int(parsed.run(parsed))

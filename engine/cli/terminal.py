@@ -1,13 +1,15 @@
 """What the verbs share: errors, JSON and a progress bar."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from engine.progress import Progress, silent
 
 BAD_INPUT = 2
+INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _BAR_WIDTH = 24
 _CLEAR_LINE = "\r\x1b[K"
 
@@ -18,7 +20,17 @@ def printable(text: str) -> str:
 
 
 def complain(problem: object) -> None:
-    print(f"lsqlab: {printable(str(problem))}", file=sys.stderr)
+    with suppress(OSError):  # the exit status still tells
+        print(f"lsqlab: {printable(str(problem))}", file=sys.stderr)
+
+
+def drop_unwritable_output() -> None:
+    """Discard what a stream cannot take, or Python would try again at exit and fail aloud."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_json(report: object) -> None:
@@ -39,4 +51,9 @@ def progress_bar() -> Iterator[Progress]:
     try:
         yield draw
     finally:
+        clear_bar()
+
+
+def clear_bar() -> None:
+    if sys.stderr.isatty():
         print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
