@@ -7,9 +7,12 @@ Numba's cache notices edits to a kernel's own file only, so a kernel calls no ke
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numba
+
+from engine.errors import InputError
+from engine.kernels.disk_cache import DisposableCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,7 +34,13 @@ def inner_kernel(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: object) -> Function:
+    if numba.config.DISABLE_JIT:  # the vectors of `simd` exist only in compiled code
+        return cast(Function, _refuse)
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # nowhere writable: compile anew in each process
-        compiled.enable_caching()
+        compiled._cache = DisposableCache(function)
     return cast(Function, compiled)
+
+
+def _refuse(*arguments: object, **keywords: object) -> NoReturn:
+    raise InputError("This needs Numba's compiler; unset NUMBA_DISABLE_JIT and start again.")

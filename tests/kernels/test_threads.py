@@ -53,6 +53,20 @@ def test_limit_cores_refuses_what_is_no_count(count):
         pass
 
 
+class FixedBlas:
+    """A library that is found, but neither tells nor takes a limit."""
+
+    num_threads = None
+
+
+@pytest.mark.parametrize("libraries", [[], [FixedBlas()]], ids=["none", "fixed"])
+def test_maps_work_with_a_blas_that_cannot_be_limited(libraries, monkeypatch):
+    monkeypatch.setattr(threads._controllers()[0], "lib_controllers", libraries)
+    with limit_cores(3):
+        assert parallel_map(lambda n: np.ones(n) @ np.ones(n), range(9)) == list(range(9))
+    assert not threads._blas_limit.holders
+
+
 @pytest.fixture
 def blas_on_three_threads():
     """Set by a thread that then ends, since a live one would keep others from changing it."""
@@ -60,11 +74,13 @@ def blas_on_three_threads():
         pass  # loads every BLAS
     with ThreadPoolExecutor(1) as setter:
         limit = setter.submit(threadpool_limits, 3, "blas").result()
-    if not blas_threads():
-        pytest.skip("this BLAS has no thread limit")
-    yield
-    with limit:
-        pass  # leaving restores the limit that was there before
+    try:
+        if blas_threads() != {3}:
+            pytest.skip("this BLAS takes no thread count, as Apple's Accelerate does not")
+        yield
+    finally:
+        with limit:
+            pass  # leaving restores the limit that was there before
 
 
 class PausedFactorization:
