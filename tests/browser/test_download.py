@@ -42,7 +42,7 @@ def test_a_failed_download_says_what_to_do_and_a_good_one_outlasts_other_clicks(
         with driving.serve(LSQLAB_DATA=data, PYTHONPATH=tmp_path, no_proxy="127.0.0.1") as server:
             page = visit("/basis", on=server)
             page.get_by_role("button", name="Download Hoda").click()
-            expect(page.locator(".problem")).to_contain_text("status 404. Try again, or put")
+            expect(page.locator(".problem")).to_contain_text("status 404; try again. You can")
             assert not list(data.iterdir())
 
             published.symlink_to(real_data_folder / "hoda")
