@@ -22,7 +22,7 @@ class _Abandoned(BaseException):
 @dataclass
 class _Call:
     outcome: Future[Any] = field(default_factory=Future)
-    status: tuple[float, str] = (0.0, message("Working"))
+    status: tuple[float, str] = (0.0, message("Computing"))
     waiters: int = 0
     last_wanted: float = 0.0
 

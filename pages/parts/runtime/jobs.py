@@ -203,7 +203,7 @@ def _turn(job: _Job, progress: Progress) -> Iterator[None]:
         while job.megabytes and _would_overfill(job):
             progress(0, message("Waiting for other large jobs to finish"))
             _lock.wait(_POLL_SECONDS)
-        progress(0, message("Working"))
+        progress(0, message("Computing"))
         _running.add(job)
         if len(_running) > 1:
             for overlapping in _running:
