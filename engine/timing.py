@@ -9,7 +9,7 @@ from collections.abc import Sequence
 clock = time.perf_counter if os.name == "nt" else time.thread_time
 
 FEWEST_REPEATS = 3
-_CLEAR_RATIO = 1.25
+CLEAR_RATIO = 1.25
 
 
 def is_clearly_faster(times: Sequence[float], others: Sequence[float]) -> bool:
@@ -19,4 +19,4 @@ def is_clearly_faster(times: Sequence[float], others: Sequence[float]) -> bool:
     """
     if min(len(times), len(others)) < FEWEST_REPEATS:
         return False
-    return max(times) < min(others) and _CLEAR_RATIO * min(times) <= min(others)
+    return max(times) < min(others) and CLEAR_RATIO * min(times) <= min(others)

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.messages import message
 from engine.progress import Progress, silent, stage
 
-MODELS: dict[str, str] = {"paper": message("Paper"), "best": message("Best")}
+MODELS: dict[str, str] = {"paper": message("Residual"), "best": message("Best")}
 
 
 def evaluate(

@@ -163,7 +163,7 @@ def test_after_a_restart_uploads_are_asked_for_again_and_the_first_click_counts(
         for page in table, pictures, random:
             page.locator("[data-test-connection-state=CONNECTED]").wait_for()
         open_tab(table, "Statistics")
-        press(pictures, "Paper")
+        press(pictures, "Residual")
         for page in table, pictures:
             expect(page.get_by_test_id("stMain")).to_contain_text("upload it again")
             expect(page.locator("[data-testid=stMetric], .answer")).to_have_count(0)
@@ -177,7 +177,7 @@ def test_an_uploaded_digit_outlasts_an_absent_data_set(visit):
     page = visit("/read?data=hoda")
     upload(page, {"mine.png": picture("8")})
     expect(page.get_by_text("Hoda is not on this computer yet")).to_be_visible()
-    press(page, "Paper")
+    press(page, "Residual")
     expect(answer(page)).to_have_text("۸")
     expect(source(page)).to_have_text("mine.png")
 

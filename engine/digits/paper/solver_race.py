@@ -16,6 +16,7 @@ from engine.errors import InputError
 from engine.messages import message
 from engine.nmf import METHODS, STARTS, Factorization, factorize
 from engine.progress import Progress, silent
+from engine.timing import CLEAR_RATIO
 
 SNAPSHOTS = (0, 1, 2, 3, 5, 10, 20, 50, 100, 200)
 MAX_SECONDS = 2.0
@@ -23,7 +24,6 @@ TIMINGS = 5
 RACE_MEGABYTES = 150  # the working memory of `race_solvers`
 _FINISH_MARGIN = 1.005
 _EXACT = 1e-4  # errors below this are all as good as zero in float32
-_CLEAR_LEAD = 1.25
 _CONTENDER = 4  # a solver that is more times slower than this is not timed again
 _REPEAT_SECONDS = 0.5  # nor one that took longer than this, more than once
 
@@ -78,7 +78,7 @@ class Race:
         return [first] + [
             other
             for other in others
-            if self.seconds_to_finish(other) < _CLEAR_LEAD * self.seconds_to_finish(first)
+            if self.seconds_to_finish(other) < CLEAR_RATIO * self.seconds_to_finish(first)
             or min(self.timings[other]) <= max(self.timings[first])
         ]
 

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from engine.digits.experiment import MODELS
 from engine.messages import message
 from pages.parts.inputs.digit_settings import (
     DATASET,
@@ -50,7 +51,7 @@ CLASSIFIER = Choice(
         "leaves the least. Best is the model of the Read screen; it has parts of its own, "
         "and ignores k and the three settings below."
     ),
-    {"paper": message("Residual"), "best": message("Best")},
+    MODELS,
 )
 NON_NEGATIVE = Switch(
     "weights",
