@@ -112,8 +112,11 @@ def results(page):
                 [data-testid=stSliderThumbValue], [data-testid=stButtonGroup] [aria-checked=true]`);
             const timed = (node) =>
                 /First to/.test(node.closest('[data-testid=stMetric]')?.textContent);
+            // Read offers a choice of input only to a visitor who has some of their own.
+            const CHOICE = '.st-key-input, [class*=st-key-input--]';
+            const isResult = (node) => !timed(node) && !node.closest(CHOICE);
             return [
-                ...texts.filter((node) => !timed(node)).map((node) => node.textContent),
+                ...texts.filter(isResult).map((node) => node.textContent),
                 ...all('[data-testid=stSelectbox] input').map((input) => input.value),
                 ...all('[data-testid=stCheckbox] input').map((input) => input.checked),
                 ...all('.sheet img').map((image) => image.src.length),

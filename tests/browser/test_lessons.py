@@ -23,7 +23,7 @@ def test_a_clicker_goes_through_every_step_of_every_lesson(visit):
             assert query(page).keys() <= {"lesson", "step", "data"}
             assert query(page)["step"] == [str(number)]
             expect(page.locator("[data-testid=stException], .problem, .notice")).to_have_count(0)
-            expect(page.locator(".st-key-heading-method .katex")).to_be_in_viewport()
+            expect(page.locator(".st-key-heading-method .katex").first).to_be_in_viewport()
             expect(page.locator(".katex-error")).to_have_count(0)
             expect(page.locator(".lesson a.next")).to_be_in_viewport(ratio=1)
             for key in set(step.controls) - {"from"}:  # that one appears after a drag

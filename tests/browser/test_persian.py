@@ -70,7 +70,8 @@ def test_an_error_about_an_upload_is_in_persian(visit):
     problem = page.locator(".problem")
     expect(problem).to_contain_text("2024-02-01")
     assert PERSIAN.search(problem.inner_text())
-    assert set(re.findall("[A-Za-z]{3,}", problem.inner_text())) <= {"day", "days", "csv"}
+    words = re.sub(r"--format|\w+-first", "", problem.inner_text())  # typed at the command line
+    assert set(re.findall("[A-Za-z]{3,}", words)) <= {"day", "days", "csv"}
 
 
 def test_on_a_phone_the_closed_sidebar_and_the_menu_cover_nothing(visit):
