@@ -1,5 +1,7 @@
 """`nnls`: checks the input, and solves on the Gram form or, where that does not pay, by QR."""
 
+from contextlib import nullcontext
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -84,14 +86,16 @@ def nnls(
     left, lengths, peaks = _measured(left)
     gram_pays = k <= m and (k <= _VARIABLES_PER_PROBLEM * right.shape[1] or m >= _TALL * k)
     # Both routes find the weights of A's columns at unit length.
-    if gram_pays and (gram := _accurate_gram(left, lengths)) is not None:
-        solution *= peaks
-        solution *= lengths[:, None]
-        rows = np.divide(left.T, lengths[:, None], order="C")
-        _solve_by_gram(rows, gram, right, solution, bool(block_pivoting))
-    else:
-        finite_range(right, "B")
-        solution = solve_qr(left, lengths, right)
+    with serial_blas() if gram_pays else nullcontext():  # once, since each change takes time
+        if gram_pays and (gram := _accurate_gram(left, lengths)) is not None:
+            if start is not None:
+                solution *= peaks
+                solution *= lengths[:, None]
+            rows = np.divide(left.T, lengths[:, None], order="C")
+            _solve_by_gram(rows, gram, right, solution, bool(block_pivoting))
+        else:
+            finite_range(right, "B")
+            solution = solve_qr(left, lengths, right)
     solution /= lengths[:, None]
     solution /= peaks
     return solution.reshape(shape)
@@ -111,10 +115,9 @@ def _measured(left: Floats) -> tuple[Floats, Floats, Floats]:
 
 def _accurate_gram(left: Floats, lengths: Floats) -> Floats | None:
     """AᵀA for columns of unit length, or None if it is too ill-conditioned to solve on."""
-    with serial_blas():
-        gram: Floats = left.T @ left / lengths / lengths[:, None]
-        used = gram.diagonal() > 0
-        spectrum = np.linalg.eigvalsh(gram[used][:, used])
+    gram: Floats = left.T @ left / lengths / lengths[:, None]
+    used = gram.diagonal() > 0
+    spectrum = np.linalg.eigvalsh(gram[used][:, used])
     return gram if not used.any() or spectrum[0] * MAX_GRAM_CONDITION > spectrum[-1] else None
 
 

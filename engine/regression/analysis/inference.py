@@ -1,6 +1,9 @@
 """Standard errors, tests and bands, for independent normal errors: alike, or as weights say."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -76,21 +79,49 @@ class Inference:
     estimates: Floats
     standard_errors: Floats
     t_values: Floats
-    p_values: Floats
-    lower: Floats
-    upper: Floats
     level: float
-    critical_t: float
     residual_sd: float
     degrees_of_freedom: int
     adjusted_r_squared: float
     f_value: float
-    f_p_value: float
     rescaled: bool
     chi_squared: float
-    chi_squared_p_value: float
     noise: float = field(repr=False)  # the standard deviation of a row of average weight
     fit: Fit | CurveFit = field(repr=False)
+
+    @cached_property
+    def critical_t(self) -> float:
+        return float(_distributions().stdtrit(self._t_freedom, (1 + self.level) / 2))
+
+    @property
+    def lower(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.estimates - self.critical_t * self.standard_errors
+
+    @property
+    def upper(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.estimates + self.critical_t * self.standard_errors
+
+    @property
+    def p_values(self) -> Floats:
+        tails: Floats = _distributions().stdtr(self._t_freedom, -abs(self.t_values))
+        return 2 * tails
+
+    @property
+    def f_p_value(self) -> float:
+        terms = len(self.estimates) - self.fit.products.design.intercept
+        return float(_distributions().fdtrc(terms, self.degrees_of_freedom, self.f_value))
+
+    @property
+    def chi_squared_p_value(self) -> float:
+        freedom = self.degrees_of_freedom
+        return float(_distributions().chdtrc(freedom, self.chi_squared)) if freedom else np.nan
+
+    @property
+    def _t_freedom(self) -> float:
+        """Errors that are taken as given follow the normal distribution, which is t's limit."""
+        return self.degrees_of_freedom if self.rescaled else np.inf
 
     def bands(self, X: ArrayLike, weights: ArrayLike | None = None) -> Bands:
         """Find the confidence and prediction intervals at new rows.
@@ -222,11 +253,7 @@ def infer(
                 "The fit is exact, so every standard error is zero and there is nothing to test."
             )
         )
-    from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
-
     estimates, errors = fit.estimates, noise / unit * unit_errors
-    tail = (1 + level) / 2
-    critical_t = float(stdtrit(freedom, tail) if rescale else ndtri(tail))
     terms = len(estimates) - design.intercept
     total, f_value = np.nan, np.nan
     with np.errstate(all="ignore"):
@@ -237,25 +264,18 @@ def infer(
         elif fit.r_squared is not None and fit.r_squared < 1:
             total = squares / (1 - fit.r_squared)
         chi_squared = float(np.square(squares**0.5 * unit / given))
-        lower, upper = estimates - critical_t * errors, estimates + critical_t * errors
     return Inference(
         names=fit.parameter_names,
         estimates=estimates,
         standard_errors=errors,
         t_values=t_values,
-        p_values=2 * stdtr(freedom if rescale else np.inf, -abs(t_values)),
-        lower=lower,
-        upper=upper,
         level=level,
-        critical_t=critical_t,
         residual_sd=variance**0.5 * unit / given,
         degrees_of_freedom=freedom,
         adjusted_r_squared=1 - variance * (freedom + terms) / total,
         f_value=f_value,
-        f_p_value=float(fdtrc(terms, freedom, f_value)),
         rescaled=bool(rescale),
         chi_squared=chi_squared,
-        chi_squared_p_value=float(chdtrc(freedom, chi_squared)) if freedom else np.nan,
         noise=noise,
         fit=fit,
     )
@@ -281,6 +301,11 @@ def error_statement(tests: Inference) -> str:
         doubt = message("By chi-squared, the uncertainties are probably too large.")
         return joined([statement, doubt])
     return statement
+
+
+def _distributions() -> ModuleType:
+    """Imported only when a test or an interval is read, since that doubles a command's time."""
+    return import_module("scipy.special")
 
 
 def _residual_squares(fit: Fit, X: Floats, y: Floats, progress: Progress) -> float:
