@@ -110,7 +110,7 @@ def results(page):
             const texts = all(`[data-testid=stMetricValue], .listing, .answer, .theta, .confusion,
                 .st-key-heading, .lesson h2, .problem, .notice, [role=tab][aria-selected=true],
                 [data-testid=stSliderThumbValue], [data-testid=stButtonGroup] [aria-checked=true]`);
-            const timed = (node) =>
+            const timed = (node) => node.querySelector('td[data-head^=Time]') ||
                 /First to/.test(node.closest('[data-testid=stMetric]')?.textContent);
             // Read offers a choice of input only to a visitor who has some of their own.
             const CHOICE = '.st-key-input, [class*=st-key-input--]';
